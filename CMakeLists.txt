@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(phenoproof VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PHENOPROOF_TESTS "Build the tests and benchmarks" ON)
+option(PHENOPROOF_WERROR "Treat warnings as errors" OFF)
+option(PHENOPROOF_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The hot loops are written as vectors, so -O3 would only slow the build.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+add_subdirectory(harness)
+add_subdirectory(methods)
+add_subdirectory(perturbations)
+add_subdirectory(reports)
+add_subdirectory(app)
+
+if(PHENOPROOF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

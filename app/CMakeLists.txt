@@ -1,0 +1,18 @@
+phenoproof_library(app . PUBLIC phenoproof_evaluation phenoproof_pencil phenoproof_perturbations phenoproof_reports)
+
+# Everything that a stored step's result can depend on.
+file(GLOB_RECURSE step_sources CONFIGURE_DEPENDS ../harness/*.?pp ../methods/*.?pp ../perturbations/*.?pp)
+list(JOIN step_sources "\n" source_list)
+file(GENERATE OUTPUT step_sources.txt CONTENT "${source_list}\n")
+add_custom_command(
+  OUTPUT build_info.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_info.cpp -DSOURCE_LIST=step_sources.txt -DVERSION=${PROJECT_VERSION}
+          "-DTOOLCHAIN=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS} ${CMAKE_SYSTEM_PROCESSOR}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
+  DEPENDS ${step_sources} ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
+  VERBATIM)
+target_sources(phenoproof_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+
+add_executable(phenoproof main.cpp)
+target_link_libraries(phenoproof PRIVATE phenoproof_app CLI11::CLI11)
+set_target_properties(phenoproof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdio>
+
+#include "harness/core/files.hpp"
+#include "harness/study/perturbation.hpp"
+
+// The commands, apart from how their arguments are parsed. Bad input is thrown as an InputError.
+
+namespace phenoproof {
+
+enum class ExitStatus { done = 0, check_failed = 1, bad_input = 2, steps_failed = 3 };
+
+struct Console {
+  std::FILE* out = stdout;
+  /// For progress and notes.
+  std::FILE* log = stderr;
+
+  void print(std::string_view text) const;
+  void note(std::string_view line) const;
+};
+
+struct RunRequest {
+  Path study;
+  /// results/NAME if empty.
+  Path out = {};
+  int threads = 0;
+  /// KEY=VALUE.
+  Names overrides = {};
+  bool dry_run = false;
+  bool no_cache = false;
+};
+
+ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console);
+
+struct SimulateRequest {
+  Path out;
+  /// The simulator's options.
+  Setting options = {.where = "simulate"};
+  bool force = false;
+};
+
+ExitStatus simulate_command(const SimulateRequest& request, const Console& console);
+
+ExitStatus list_command(const Registry& registry, const Console& console);
+
+}  // namespace phenoproof

@@ -1,0 +1,35 @@
+#include "app/commands.hpp"
+#include "reports/document.hpp"
+
+namespace phenoproof {
+namespace {
+
+Section describe(const MethodInfo& method) {
+  Names outcomes;
+  for (const OutcomeKind kind : method.outcomes)
+    outcomes.push_back(kOutcomeKindNames[static_cast<size_t>(kind)]);
+  Section section{.heading = fmt::format("Method {}: {}", method.name, method.summary),
+                  .bullets = {"outcomes: " + list_some(outcomes)},
+                  .table = {{"option", "default", "values", "meaning"}}};
+  for (const OptionSpec& option : method.options) {
+    section.table.push_back({option.name, option.default_value.empty() ? "(required)" : option.default_value,
+                             describe_values(option), option.help});
+  }
+  return section;
+}
+
+}  // namespace
+
+ExitStatus list_command(const Registry& registry, const Console& console) {
+  Document document;
+  for (const auto& method : registry.methods) document.sections.push_back(describe(method->info()));
+  for (const Perturbation& perturbation : registry.perturbations) {
+    document.sections.push_back(
+        {.heading = fmt::format("Perturbation {}: {}", perturbation.name, perturbation.summary),
+         .bullets = {"levels: " + perturbation.example}});
+  }
+  console.print(as_terminal_text(document).substr(1));
+  return ExitStatus::done;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,21 @@
+add_library(phenoproof_options INTERFACE)
+target_include_directories(phenoproof_options INTERFACE ${PROJECT_SOURCE_DIR})
+# Contraction and Eigen's own threads would make results depend on the machine.
+target_compile_options(phenoproof_options INTERFACE
+  -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${PHENOPROOF_WERROR}>:-Werror>)
+target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE)
+if(PHENOPROOF_SANITIZE)
+  target_compile_options(phenoproof_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_definitions(phenoproof_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(phenoproof_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+# phenoproof_library(NAME FOLDER [PUBLIC targets] [PRIVATE targets]) builds the folder's sources as phenoproof_NAME.
+function(phenoproof_library name folder)
+  cmake_parse_arguments(LINK "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(phenoproof_${name} STATIC ${sources})
+  target_link_libraries(phenoproof_${name} PUBLIC phenoproof_options ${LINK_PUBLIC} PRIVATE ${LINK_PRIVATE})
+endfunction()

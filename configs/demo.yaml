@@ -1,0 +1,25 @@
+# PENCIL's sensitivity to gene order, class weights and cell annotation, on two simulated cohorts.
+study: demo
+seed: 1234
+cohorts:
+  discovery:
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500}
+    sample: sample
+    patient: patient
+    outcome: {column: response, positive: R}
+    keep: {cell_type: [CD8 T]}
+    min_cells: 10
+  validation:
+    like: discovery
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, cohort: 2}
+train: discovery
+test: [validation]
+methods:
+  pencil: {variable_genes: 300, lambda_l1: 1.0e-4}
+perturbations:
+  gene_order: [name, variance_ascending, mean_ascending]
+  class_weights: {equal: {NR: 1, R: 1}, triple: {NR: 1, R: 3}}
+  annotation:
+    strict: {keep: {annotation_strict: [CD8 T]}}
+    loose: {keep: {annotation_loose: [CD8 T]}}
+replicates: 5

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace phenoproof {
+
+/// A fault in what the user gave us. The command line turns it into exit status 2.
+class InputError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+/// "The nearest is 'x'. Valid: a, b, x." for a name that is not among `valid`.
+std::string suggest(std::string_view found, const std::vector<std::string>& valid);
+
+}  // namespace phenoproof

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <vector>
+
+namespace phenoproof {
+
+/// Positions of cells, genes or samples.
+using Indices = std::vector<uint32_t>;
+
+/// The position of something that is not there.
+inline constexpr uint32_t kAbsent = std::numeric_limits<uint32_t>::max();
+
+/// A number that is missing or undefined.
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+inline Indices all_indices(size_t count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0U);
+  return indices;
+}
+
+template <class Predicate>
+Indices indices_where(size_t count, Predicate wanted) {
+  Indices indices;
+  for (uint32_t i = 0; i < count; ++i) {
+    if (wanted(i)) indices.push_back(i);
+  }
+  return indices;
+}
+
+/// The positions in ascending order of `key(position)`; equal keys keep their order.
+template <class Key>
+Indices order_by(size_t count, Key key) {
+  Indices order = all_indices(count);
+  std::stable_sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
+  return order;
+}
+
+template <class Item>
+Indices order_of(const std::vector<Item>& items) {
+  return order_by(items.size(), [&](uint32_t i) -> const Item& { return items[i]; });
+}
+
+template <class Item>
+std::vector<Item> pick(const std::vector<Item>& items, const Indices& positions) {
+  std::vector<Item> picked;
+  picked.reserve(positions.size());
+  for (const uint32_t position : positions) picked.push_back(items[position]);
+  return picked;
+}
+
+/// For each of `count` positions, where it stands in `positions`, or kAbsent.
+inline Indices invert(const Indices& positions, size_t count) {
+  Indices inverse(count, kAbsent);
+  for (uint32_t i = 0; i < positions.size(); ++i) {
+    if (positions[i] != kAbsent) inverse[positions[i]] = i;
+  }
+  return inverse;
+}
+
+template <class Item>
+std::vector<Item> distinct(std::vector<Item> items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+  return items;
+}
+
+}  // namespace phenoproof

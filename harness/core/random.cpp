@@ -1,0 +1,35 @@
+#include "harness/core/random.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "harness/core/indices.hpp"
+
+namespace phenoproof {
+
+double Random::normal() {
+  const double radius = std::sqrt(-2 * std::log(1 - uniform()));
+  return radius * std::cos(2 * std::numbers::pi * uniform());
+}
+
+// By inversion.
+uint32_t Random::negative_binomial(double mean, double dispersion) {
+  double left = uniform();
+  if (left < 1 - mean) return 0;  // P(0) exceeds 1 - mean, so most sparse draws need no pow
+  const double size = 1 / dispersion;
+  const double ratio = mean / (mean + size);
+  uint32_t count = 0;
+  for (double mass = std::pow(1 - ratio, size); left >= mass && mass > 1e-300; ++count) {
+    left -= mass;
+    mass *= ratio * (count + size) / (count + 1);
+  }
+  return count;
+}
+
+std::vector<uint32_t> Random::permutation(size_t count) {
+  Indices order = all_indices(count);
+  shuffle(order);
+  return order;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/core/indices.hpp"
+
+namespace phenoproof {
+
+/// The stored entries of one row, in no promised order.
+struct SparseRow {
+  Indices columns;
+  std::vector<float> values;
+
+  size_t size() const { return values.size(); }
+  void resize(size_t count) {
+    columns.resize(count);
+    values.resize(count);
+  }
+  void add(size_t column, float value) {
+    columns.push_back(static_cast<uint32_t>(column));
+    values.push_back(value);
+  }
+  /// Keeps the entries for which `keep(column, value)` holds; it may change both.
+  template <class Keep>
+  void filter(Keep keep) {
+    size_t kept = 0;
+    for (size_t k = 0; k < size(); ++k) {
+      columns[kept] = columns[k];
+      values[kept] = values[k];
+      kept += keep(columns[kept], values[kept]) ? 1U : 0U;
+    }
+    resize(kept);
+  }
+};
+
+/// Compressed sparse rows, with 16-bit column numbers where they fit.
+class SparseRows {
+ public:
+  SparseRows() = default;
+  explicit SparseRows(size_t columns) : columns_(columns) {}
+
+  size_t rows() const { return starts_.size() - 1; }
+  size_t columns() const { return columns_; }
+  size_t stored() const { return values_.size(); }
+
+  void reserve(size_t entries);
+  /// The row's columns must be below columns().
+  void append(const SparseRow& row);
+  void read(size_t index, SparseRow& row) const;
+
+  SparseRows transposed() const;
+  /// Makes column `order[j]` column j and sorts each row by column. Repeated entries are summed and zeros go.
+  void reorder_columns(const Indices& order);
+
+ private:
+  bool narrow() const { return columns_ <= size_t{1} << 16U; }
+  uint32_t column_at(size_t entry) const { return narrow() ? narrow_columns_[entry] : wide_columns_[entry]; }
+  void set_entry(size_t entry, size_t column, float value);
+  void resize_entries(size_t count);
+
+  size_t columns_ = 0;
+  std::vector<size_t> starts_{0};
+  std::vector<uint16_t> narrow_columns_;
+  std::vector<uint32_t> wide_columns_;
+  std::vector<float> values_;
+};
+
+}  // namespace phenoproof

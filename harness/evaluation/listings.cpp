@@ -1,0 +1,78 @@
+#include "harness/evaluation/listings.hpp"
+
+#include <cmath>
+#include <set>
+
+namespace phenoproof {
+namespace {
+
+// With several classes, a cell's one score is that of its best class.
+std::vector<float> best_scores(const Prediction& cells) {
+  if (cells.cell_scores.empty()) return {};
+  std::vector<float> best = cells.cell_scores[0];
+  for (const std::vector<float>& scores : cells.cell_scores) {
+    for (size_t i = 0; i < best.size(); ++i) best[i] = std::max(best[i], scores[i]);
+  }
+  return best;
+}
+
+// A sample whose cells differ has no class, and their mean as its value.
+void add_outcomes(const Cells& cells, const std::string& endpoint, const Outcomes& outcomes,
+                  std::vector<OutcomeRow>& rows) {
+  const Cohort& cohort = *cells.cohort;
+  std::map<std::pair<uint32_t, uint32_t>, Numbers> by_sample;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const double value = outcomes.values[cells.rows[i]];
+    if (!std::isnan(value)) by_sample[{cells.sample(i), cells.patient(i)}].push_back(value);
+  }
+  for (const auto& [codes, values] : by_sample) {
+    const bool same = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+    rows.push_back(
+        {cohort.name, cohort.samples.levels()[codes.first], cohort.patients.levels()[codes.second], endpoint,
+         same && outcomes.type.has_classes() ? outcomes.type.classes[static_cast<size_t>(values[0])] : "",
+         same ? values[0] : mean(values)});
+  }
+}
+
+}  // namespace
+
+void list_split(const SplitResult& split, Results& results) {
+  const RunKey& key = split.plan->key;
+  const auto fold_name = [&](size_t fold) { return split.cross_validated() ? std::to_string(fold) : ""; };
+  const Names outputs = split.plan->type.outputs();
+  for (const SampleResult& sample : split.samples) {
+    for (size_t k = 0; k < outputs.size(); ++k) {
+      results.samples.push_back({key, fold_name(sample.fold), split.cohort().samples.levels()[sample.sample],
+                                 split.cohort().patients.levels()[sample.patient], outputs[k],
+                                 sample.scores[k]});
+    }
+  }
+  for (size_t fold = 0; fold < split.parts.size() && key.split != kTest; ++fold) {
+    for (const GeneWeight& gene : split.parts[fold]->genes)
+      results.genes.push_back({key, fold_name(fold), gene.gene, gene.weight});
+  }
+  if (key.replicate == 0 && (split.has_labels() || !split.cells.cell_scores.empty())) {
+    results.cells.push_back({key, split.plan->selection->cells.cohort, split.rows, split.plan->type.labels(),
+                             split.cells.labels, best_scores(split.cells), split.cells.confidences});
+  }
+}
+
+std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
+  std::vector<OutcomeRow> rows;
+  std::set<const Selection*> listed;
+  for (const SplitResult& split : splits) {
+    const Selection& selection = *split.plan->selection;
+    if (!listed.insert(&selection).second) continue;
+    if (selection.outcomes)
+      add_outcomes(selection.cells, "", {split.plan->type, selection.outcomes->values}, rows);
+  }
+  // Another choice of cells repeats most samples; the unperturbed one comes first and is kept.
+  const auto key = [](const OutcomeRow& row) { return std::tie(row.cohort, row.endpoint, row.sample); };
+  rows = pick(rows, order_by(rows.size(), [&](uint32_t i) { return key(rows[i]); }));
+  rows.erase(
+      std::unique(rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return key(a) == key(b); }),
+      rows.end());
+  return rows;
+}
+
+}  // namespace phenoproof

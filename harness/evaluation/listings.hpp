@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/evaluation/split_result.hpp"
+
+namespace phenoproof {
+
+/// Adds a split's samples and genes to the results, and its cells if it is of the first replicate.
+void list_split(const SplitResult& split, Results& results);
+
+/// Each sample's truth, once.
+std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits);
+
+}  // namespace phenoproof

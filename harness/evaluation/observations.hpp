@@ -1,0 +1,37 @@
+#pragma once
+
+#include "harness/evaluation/split_result.hpp"
+#include "harness/numerics/bootstrap.hpp"
+
+namespace phenoproof {
+
+/// Scores beside their truth: one for each sample or, where the outcome varies within samples, each cell.
+struct Observations {
+  OutcomeType type;
+  /// The cohort's sample, or its row if per cell.
+  Indices units;
+  Numbers truth;
+  /// By output.
+  std::vector<Numbers> scores;
+  Indices patients;
+  /// Empty unless cross-validated.
+  Indices folds;
+  bool per_cell = false;
+
+  size_t size() const { return truth.size(); }
+  bool cross_validated() const { return !folds.empty(); }
+  std::vector<bool> in_class(size_t position) const;
+  /// How many patients have an observation for which `flags` is `wanted`.
+  double count_patients(const std::vector<bool>& flags, bool wanted = true) const;
+  double count_patients() const { return static_cast<double>(distinct(patients).size()); }
+  /// Patients, stratified by outcome.
+  Clusters clusters() const;
+};
+
+/// Observations whose outcome, given by row of the cohort, is known.
+Observations observe(const SplitResult& result, const Outcomes& outcomes, bool per_cell);
+
+/// Against the split's own outcome.
+Observations observe(const SplitResult& result);
+
+}  // namespace phenoproof

@@ -1,0 +1,100 @@
+#include "harness/evaluation/split_result.hpp"
+
+namespace phenoproof {
+namespace {
+
+template <class Item>
+void append(std::vector<Item>& to, const std::vector<Item>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
+void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
+  const Cohort& cohort = result.cohort();
+  const Indices position = invert(part.samples, cohort.samples.levels().size());
+  std::vector<SampleResult> samples(part.samples.size());
+  for (size_t i = 0; i < part.rows.size(); ++i) {
+    const uint32_t row = part.rows[i];
+    SampleResult& sample = samples[position[cohort.samples.codes()[row]]];
+    if (sample.cells++ == 0) sample = {cohort.samples.codes()[row], cohort.patients.codes()[row], fold, 1};
+    sample.kept += part.prediction.labels.empty() || part.prediction.labels[i] != kRejected ? 1U : 0U;
+  }
+  for (size_t i = 0; i < samples.size(); ++i) {
+    for (const Numbers& scores : part.prediction.sample_scores) samples[i].scores.push_back(scores[i]);
+  }
+  result.small_samples += std::erase_if(
+      samples, [&](const SampleResult& sample) { return sample.cells < result.plan->selection->min_cells; });
+  append(result.samples, samples);
+}
+
+void add_cells(const Scored& part, SplitResult& result) {
+  append(result.rows, part.rows);
+  append(result.cells.labels, part.prediction.labels);
+  append(result.cells.confidences, part.prediction.confidences);
+  result.cells.cell_scores.resize(part.prediction.cell_scores.size());
+  for (size_t k = 0; k < part.prediction.cell_scores.size(); ++k)
+    append(result.cells.cell_scores[k], part.prediction.cell_scores[k]);
+}
+
+void sort_by_name(SplitResult& result) {
+  const Indices order = order_of(result.rows);
+  const auto reorder = [&](auto& values) {
+    if (!values.empty()) values = pick(values, order);
+  };
+  reorder(result.rows);
+  reorder(result.cells.labels);
+  reorder(result.cells.confidences);
+  for (std::vector<float>& scores : result.cells.cell_scores) reorder(scores);
+  result.samples = pick(
+      result.samples, order_by(result.samples.size(), [&](uint32_t i) { return result.samples[i].sample; }));
+}
+
+bool rejects_all(const Scored& part) {
+  const std::vector<int16_t>& labels = part.prediction.labels;
+  return !labels.empty() && std::count(labels.begin(), labels.end(), kRejected) == std::ssize(labels);
+}
+
+std::string status_of(const SplitResult& result) {
+  const auto any_part = [&](const auto& test) {
+    return std::any_of(result.parts.begin(), result.parts.end(),
+                       [&](const Scored* part) { return test(*part); });
+  };
+  const auto unfitted = std::find_if(result.parts.begin(), result.parts.end(),
+                                     [](const Scored* part) { return !part->status.empty(); });
+  if (result.rows.empty()) return unfitted != result.parts.end() ? (*unfitted)->status : "no_cells";
+  if (result.has_labels()) {
+    const size_t kept = result.rows.size() - result.count_label(kRejected);
+    if (kept == 0) return kDegenerate;
+    for (size_t k = 0; k < result.plan->type.classes.size(); ++k) {
+      if (result.count_label(static_cast<int16_t>(k)) == kept) return kOneClass;
+    }
+  }
+  if (unfitted != result.parts.end()) return "some_folds_not_fitted";
+  if (any_part(rejects_all)) return "some_folds_degenerate";
+  if (any_part([](const Scored& part) { return part.missing_genes * 2 > part.model_genes; }))
+    return "low_gene_coverage";
+  if (result.plan->method->method->info().emits.genes &&
+      any_part([](const Scored& part) { return part.genes.empty(); }))
+    return "no_genes_selected";
+  return kOk;
+}
+
+}  // namespace
+
+SplitResult collect_split(const PlannedSplit& plan, const Graph& graph) {
+  SplitResult result{.plan = &plan};
+  for (const Step<Scored> step : plan.parts) {
+    if (graph.result(step) == nullptr)
+      return {.plan = &plan, .status = kFailed, .failure = graph.failure(step)};
+    result.parts.push_back(graph.result(step));
+  }
+  for (uint32_t fold = 0; fold < result.parts.size(); ++fold) {
+    if (result.parts[fold]->prediction.sample_scores.empty()) continue;
+    add_cells(*result.parts[fold], result);
+    add_samples(*result.parts[fold], fold, result);
+  }
+  sort_by_name(result);
+  result.status = status_of(result);
+  return result;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "harness/numerics/ranks.hpp"
+#include "harness/study/plan.hpp"
+
+namespace phenoproof {
+
+/// Statuses that mean a figure would say nothing about the method.
+inline const std::string kFailed = "failed";
+inline const std::string kDegenerate = "degenerate";
+inline const std::string kOneClass = "one_class";
+
+struct SampleResult {
+  /// The cohort's codes.
+  uint32_t sample;
+  uint32_t patient;
+  uint32_t fold;
+  size_t cells = 0;
+  size_t kept = 0;
+  /// By output.
+  Numbers scores = {};
+};
+
+/// One run's predictions for one cohort and split, with its folds put together.
+struct SplitResult {
+  const PlannedSplit* plan = nullptr;
+  /// The folds' results, or the only one. Empty if a step failed.
+  std::vector<const Scored*> parts;
+  /// The cohort's rows, ascending, which `cells` follows.
+  Indices rows;
+  Prediction cells;
+  /// Those that are large enough to be scored.
+  std::vector<SampleResult> samples;
+  size_t small_samples = 0;
+  std::string status = kOk;
+  std::string failure;
+
+  const Cohort& cohort() const { return *plan->selection->cells.cohort; }
+  bool cross_validated() const { return plan->key.split == kCrossValidated; }
+  bool has_labels() const { return !cells.labels.empty(); }
+  size_t count_label(int16_t label) const {
+    return static_cast<size_t>(std::count(cells.labels.begin(), cells.labels.end(), label));
+  }
+};
+
+SplitResult collect_split(const PlannedSplit& plan, const Graph& graph);
+
+}  // namespace phenoproof

@@ -1,0 +1,49 @@
+#include "harness/expression/preprocessing.hpp"
+
+#include "harness/expression/moments.hpp"
+#include "harness/expression/variable_genes.hpp"
+
+namespace phenoproof {
+namespace {
+
+Indices choose_genes(const Cells& cells, size_t count) {
+  const ColumnMoments moments = column_moments(cells.matrix);
+  if (cells.scale == Scale::features || cells.scale == Scale::scaled) {
+    return most_variable(moments.variances, cells.genes.size());
+  }
+  // Logs of arrays and of CPM can be negative, and then have no mean-variance trend on a log scale.
+  const bool negative = *std::min_element(moments.minima.begin(), moments.minima.end()) < 0;
+  return most_variable(negative ? moments.variances : standardised_variances(cells.matrix), count);
+}
+
+Indices find_columns(const Cells& cells, const Names& genes) {
+  const Names& sorted = cells.cohort->genes;
+  const Indices column_of = invert(cells.genes, sorted.size());
+  Indices columns;
+  for (const std::string& gene : genes) {
+    const auto found = std::lower_bound(sorted.begin(), sorted.end(), gene);
+    const bool present = found != sorted.end() && *found == gene;
+    columns.push_back(present ? column_of[static_cast<size_t>(found - sorted.begin())] : kAbsent);
+  }
+  return columns;
+}
+
+}  // namespace
+
+Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions& options) {
+  const Indices columns = choose_genes(cells, options.variable_genes);
+  return {pick(cells.cohort->genes, pick(cells.genes, columns)),
+          learn_scaling(log_normalised(cells.matrix, cells.scale, columns)), options.standardise};
+}
+
+Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
+  const Indices columns = find_columns(cells, preprocessing.genes);
+  Matrix matrix = log_normalised(cells.matrix, cells.scale, columns);
+  if (preprocessing.standardise && cells.scale != Scale::scaled) {
+    matrix =
+        standardised(matrix, scale_by == ScaleBy::training ? preprocessing.scaling : learn_scaling(matrix));
+  }
+  return {matrix, static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent))};
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "harness/data/cohort.hpp"
+#include "harness/expression/normalise.hpp"
+
+namespace phenoproof {
+
+struct PreprocessingOptions {
+  /// How many genes to keep. Features and scaled data are kept whole.
+  size_t variable_genes = 2000;
+  /// Otherwise the result is only log-normalised. Scaled data is never standardised again.
+  bool standardise = true;
+};
+
+/// How training cells were turned into a method's input, so that other cells can follow.
+struct Preprocessing {
+  /// In the order of the columns; as learned, the most variable first.
+  Names genes;
+  /// Of the log-normalised training cells.
+  Scaling scaling;
+  bool standardise = true;
+
+  Preprocessing reordered(const Indices& order) const {
+    return {pick(genes, order), {pick(scaling.means, order), pick(scaling.deviations, order)}, standardise};
+  }
+};
+
+Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions& options);
+
+enum class ScaleBy {
+  /// For the training cells and held-out folds.
+  training,
+  /// For another cohort, whose platform shifts every gene.
+  own_cells
+};
+
+struct Preprocessed {
+  /// A gene that the cells lack is all zeros.
+  Matrix matrix;
+  size_t missing_genes = 0;
+};
+
+Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by);
+
+}  // namespace phenoproof

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/data/cohort.hpp"
+
+namespace phenoproof {
+
+/// What a matrix's values look like.
+struct ValueProfile {
+  float minimum = 0;
+  float maximum = 0;
+  bool whole_numbers = true;
+  /// Most columns have a mean near 0 and a deviation near 1.
+  bool standardised = false;
+
+  /// "decimals from 0 to 8.3".
+  std::string describe() const;
+};
+
+ValueProfile profile_values(const Matrix& matrix);
+
+/// The scale, where it is plain to see. The base of a logarithm is not: `log` stands for any.
+std::optional<Scale> evident_scale(const ValueProfile& profile);
+
+/// Whether treating such values as `declared` would log them twice, or never.
+bool contradicts(const ValueProfile& profile, Scale declared);
+
+}  // namespace phenoproof

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <deque>
+
+#include "harness/core/text.hpp"
+#include "harness/data/table.hpp"
+#include "harness/io/record_reader.hpp"
+
+namespace phenoproof {
+
+/// Reads a table row by row as R, pandas, GEO and spreadsheets save it. The separator, title rows and a
+/// missing corner cell are worked out from the first rows. Fields are trimmed and empty rows skipped.
+class DelimitedReader {
+ public:
+  explicit DelimitedReader(const Path& path);
+
+  /// A missing corner cell is given as empty.
+  const Names& header() const { return header_; }
+
+  /// Moves to the next row, which has as many fields as the header.
+  bool next();
+  /// Valid until the next row.
+  const std::vector<std::string_view>& fields() const { return fields_; }
+  /// "file:line" of the current row.
+  std::string where() const;
+
+ private:
+  Path path_;
+  RecordReader records_;
+  std::deque<TextRecord> read_ahead_;
+  char separator_ = ',';
+  Names header_;
+  TextRecord row_{};
+  std::vector<std::string_view> fields_;
+};
+
+/// A whole table as text.
+struct TextTable {
+  Names header;
+  std::vector<Column> columns;
+};
+
+/// NA and its like are missing.
+TextTable read_text_table(const Path& path);
+
+}  // namespace phenoproof

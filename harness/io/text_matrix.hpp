@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/core/files.hpp"
+#include "harness/data/cohort.hpp"
+
+namespace phenoproof {
+
+/// Given a table's header, the columns that hold its values.
+using ChooseColumns = std::function<Indices(const Names& header)>;
+
+/// Reads a CSV or TSV with its rows as cells, never holding it dense. The first column names the rows.
+/// Columns that `choose` leaves out become metadata; without it, all the others hold values.
+Dataset read_text_matrix(const Path& path, const ChooseColumns& choose = {});
+
+}  // namespace phenoproof

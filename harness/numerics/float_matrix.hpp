@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace phenoproof {
+
+/// Vector kernels work on rows whose length is a multiple of this.
+inline constexpr size_t kLaneGroup = 8;
+
+inline constexpr size_t pad_to_lanes(size_t count) {
+  return (count + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
+}
+
+template <class Item>
+struct CacheLineAllocator {
+  using value_type = Item;
+  static constexpr std::align_val_t kAlignment{64};
+
+  Item* allocate(size_t count) {
+    return static_cast<Item*>(::operator new(count * sizeof(Item), kAlignment));
+  }
+  void deallocate(Item* items, size_t /*count*/) { ::operator delete(items, kAlignment); }
+  bool operator==(const CacheLineAllocator&) const = default;
+};
+
+/// A dense row-major matrix, zero at first, with its rows padded to whole lane groups.
+class FloatMatrix {
+ public:
+  FloatMatrix() = default;
+  FloatMatrix(size_t rows, size_t columns)
+      : rows_(rows), width_(pad_to_lanes(columns)), values_(rows * width_) {}
+
+  size_t rows() const { return rows_; }
+  /// Padding included.
+  size_t width() const { return width_; }
+  float* row(size_t index) { return values_.data() + index * width_; }
+  const float* row(size_t index) const { return values_.data() + index * width_; }
+
+ private:
+  size_t rows_ = 0;
+  size_t width_ = 0;
+  std::vector<float, CacheLineAllocator<float>> values_;
+};
+
+}  // namespace phenoproof

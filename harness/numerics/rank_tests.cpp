@@ -1,0 +1,63 @@
+#include "harness/numerics/rank_tests.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace phenoproof {
+namespace {
+
+constexpr size_t kLargestExact = 49;
+
+double sum_of_squares(const Numbers& ranks, double centre) {
+  double sum = 0;
+  for (const double rank : ranks) sum += (rank - centre) * (rank - centre);
+  return sum;
+}
+
+bool has_ties(const Numbers& values) { return distinct(values).size() < values.size(); }
+
+double corrected_normal_p(double deviation, double variance) {
+  return variance > 0 ? two_sided_normal_p(std::max(0.0, std::abs(deviation) - 0.5) / std::sqrt(variance))
+                      : 1;
+}
+
+// Twice the smaller tail of a symmetric distribution given as counts.
+double two_sided_p(const Numbers& counts, size_t observed) {
+  const size_t tail = std::min(observed, counts.size() - 1 - observed);
+  const double within = std::accumulate(counts.data(), counts.data() + tail + 1, 0.0);
+  return std::min(1.0, 2 * within / std::accumulate(counts.begin(), counts.end(), 0.0));
+}
+
+// In how many orderings of two groups the first wins each number of pairs.
+Numbers count_orderings(size_t first, size_t second) {
+  std::vector<Numbers> ways(first + 1, Numbers(first * second + 1));
+  for (Numbers& counts : ways) counts[0] = 1;
+  for (size_t others = 1; others <= second; ++others) {
+    for (size_t own = 1; own <= first; ++own) {
+      for (size_t wins = others; wins <= own * others; ++wins)
+        ways[own][wins] += ways[own - 1][wins - others];
+    }
+  }
+  return ways[first];
+}
+
+}  // namespace
+
+double two_sided_normal_p(double z) { return std::erfc(std::abs(z) / std::numbers::sqrt2); }
+
+double rank_sum_p(const Numbers& first, const Numbers& second) {
+  if (first.empty() || second.empty()) return kMissing;
+  Numbers values = first;
+  values.insert(values.end(), second.begin(), second.end());
+  const Numbers ranks = average_ranks(values);
+  const auto m = static_cast<double>(first.size());
+  const auto n = static_cast<double>(second.size());
+  const double wins = std::accumulate(ranks.data(), ranks.data() + first.size(), 0.0) - m * (m + 1) / 2;
+  if (std::max(first.size(), second.size()) <= kLargestExact && !has_ties(values)) {
+    return two_sided_p(count_orderings(first.size(), second.size()), static_cast<size_t>(wins));
+  }
+  return corrected_normal_p(wins - m * n / 2,
+                            m * n / ((m + n) * (m + n - 1)) * sum_of_squares(ranks, (m + n + 1) / 2));
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/numerics/ranks.hpp"
+
+namespace phenoproof {
+
+/// The chance that a standard normal lies further from zero than `z`.
+double two_sided_normal_p(double z);
+
+/// The two-sided Wilcoxon rank-sum test as R's `wilcox.test` does it: exact when both groups are under 50 and
+/// nothing is tied, otherwise normal with tie and continuity corrections. All values equal give 1.
+double rank_sum_p(const Numbers& first, const Numbers& second);
+
+}  // namespace phenoproof

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <cstring>
+
+#include "harness/core/parallel.hpp"
+#include "harness/numerics/flush_denormals.hpp"
+#include "harness/numerics/tiled_matrix.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "harness/numerics/tiled_product.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace phenoproof::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr size_t kPanel = TiledMatrix::kPanelWidth;
+constexpr size_t kGroup = TiledMatrix::kGroupRows;
+
+template <size_t Width>
+HWY_INLINE void add_tile(const TiledMatrix::Tile& tile, const float* HWY_RESTRICT dense,
+                         float* HWY_RESTRICT sums) {
+  const hn::CappedTag<float, Width % 16 == 0 ? 16 : kLaneGroup> d;
+  constexpr size_t lanes = hn::MaxLanes(d);
+  constexpr size_t vectors = Width / lanes;
+  const uint16_t* offset = tile.offsets.data();
+  const float* value = tile.values.data();
+  for (const TiledMatrix::Group group : tile.groups) {
+    hn::Vec<decltype(d)> held[kGroup * vectors];  // NOLINT(modernize-avoid-c-arrays): must stay in registers
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kGroup * vectors; ++i) {
+      held[i] = hn::Load(d, sums + group.rows[i / vectors] * kPanel + i % vectors * lanes);
+    }
+    const float* const end = value + group.length * kGroup;
+    do {
+#pragma GCC unroll 32
+      for (size_t i = 0; i < kGroup * vectors; ++i) {
+        const float* const source = dense + offset[i / vectors];
+        held[i] =
+            hn::MulAdd(hn::Set(d, value[i / vectors]), hn::Load(d, source + i % vectors * lanes), held[i]);
+      }
+      offset += kGroup;
+      value += kGroup;
+    } while (value != end);
+#pragma GCC unroll 32
+    for (size_t i = 0; i < kGroup * vectors; ++i) {
+      hn::Store(held[i], d, sums + group.rows[i / vectors] * kPanel + i % vectors * lanes);
+    }
+  }
+}
+
+template <size_t Width>
+HWY_INLINE void copy_panel(const float* from, size_t from_width, float* to, size_t to_width, size_t rows) {
+  const hn::CappedTag<float, kLaneGroup> d;
+  for (size_t row = 0; row < rows; ++row) {
+#pragma GCC unroll 8
+    for (size_t j = 0; j < Width; j += hn::MaxLanes(d)) {
+      hn::Store(hn::Load(d, from + row * from_width + j), d, to + row * to_width + j);
+    }
+  }
+}
+
+template <size_t Width>
+void multiply_panel(const TiledMatrix& sparse, size_t block, size_t column, const FloatMatrix& dense,
+                    FloatMatrix& product) {
+  if constexpr (Width > kLaneGroup) {
+    if (dense.width() - column < Width) {
+      return multiply_panel<Width - kLaneGroup>(sparse, block, column, dense, product);
+    }
+  }
+  alignas(64) std::array<float, TiledMatrix::kTileColumns * kPanel> packed;
+  alignas(64) std::array<float, (TiledMatrix::kBlockRows + 1) * kPanel> sums{};
+  size_t first = 0;
+  for (const TiledMatrix::Tile& tile : sparse.tiles(block)) {
+    const size_t count = std::min(TiledMatrix::kTileColumns, sparse.columns() - first);
+    copy_panel<Width>(dense.row(first) + column, dense.width(), packed.data(), kPanel, count);
+    add_tile<Width>(tile, packed.data(), sums.data());
+    first += count;
+  }
+  const size_t first_row = block * TiledMatrix::kBlockRows;
+  const size_t rows = std::min(TiledMatrix::kBlockRows, sparse.rows() - first_row);
+  copy_panel<Width>(sums.data(), kPanel, product.row(first_row) + column, product.width(), rows);
+}
+
+void multiply_piece(const TiledMatrix& sparse, size_t block, size_t column, const FloatMatrix& dense,
+                    FloatMatrix& product) {
+  multiply_panel<kPanel>(sparse, block, column, dense, product);
+}
+
+}  // namespace phenoproof::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace phenoproof {
+
+HWY_EXPORT(multiply_piece);
+
+void TiledMatrix::multiply(const FloatMatrix& dense, FloatMatrix& product) const {
+  const size_t panels = block_count(dense.width(), kPanelWidth);
+  parallel_for(blocks_.size() * panels, [&](size_t piece) {
+    [[maybe_unused]] const FlushDenormals flush;
+    HWY_DYNAMIC_DISPATCH(multiply_piece)(*this, piece / panels, piece % panels * kPanelWidth, dense, product);
+  });
+}
+
+}  // namespace phenoproof
+#endif

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+
+#include "harness/io/setting.hpp"
+#include "harness/results/result_folder.hpp"
+#include "harness/results/tables.hpp"
+
+namespace phenoproof {
+
+/// How a result folder came about. Unlike the tables, it differs from run to run.
+struct Provenance {
+  std::string version;
+  std::string build;
+  Setting study;
+  std::vector<Path> inputs;
+  int threads = 0;
+  size_t fits_run = 0;
+  std::map<std::string, double> seconds = {};
+};
+
+void stage_provenance(const Provenance& provenance, const Results& results, ResultFolder& folder);
+
+}  // namespace phenoproof

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "harness/results/tables.hpp"
+
+namespace phenoproof {
+
+/// One metric of one run, over its replicates.
+struct MetricSeries {
+  std::vector<const MetricRow*> replicates;
+
+  const MetricRow& first() const { return *replicates[0]; }
+  /// The values that are defined.
+  std::vector<double> values() const;
+  /// The replicate with the middle value (the lower of two). If most have no value, one of those.
+  const MetricRow& median() const;
+};
+
+/// The rows of metrics.csv grouped over replicates, in the order of the table, which must outlive this.
+class MetricIndex {
+ public:
+  explicit MetricIndex(const std::vector<MetricRow>& rows);
+
+  const std::vector<MetricSeries>& all() const { return series_; }
+  /// The key's replicate is ignored. Null if there is none.
+  const MetricSeries* find(const RunKey& key, const std::string& metric, const std::string& output = "",
+                           const std::string& endpoint = "") const;
+
+ private:
+  std::vector<MetricSeries> series_;
+  std::map<std::tuple<RunKey, std::string, std::string, std::string>, size_t> positions_;
+};
+
+}  // namespace phenoproof

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <tuple>
+
+#include "harness/data/cohort.hpp"
+
+// The tables of a result folder; docs/results.md explains their columns. Each row type gives its file, its
+// header and its fields in that order, which is all that writing and reading need.
+
+namespace phenoproof {
+
+/// The version of a result folder's layout and tables.
+inline constexpr size_t kResultFormat = 1;
+
+inline const std::string kUnperturbed = "none";
+inline const std::string kBaseline = "baseline";
+/// In overlap.csv, sets each further replicate against the first.
+inline const std::string kSeed = "seed";
+inline const std::string kTrain = "train";
+inline const std::string kCrossValidated = "cv";
+inline const std::string kTest = "test";
+inline const std::string kRejectedLabel = "rejected";
+inline const std::string kInputLabel = "input";
+inline const std::string kOk = "ok";
+
+struct RunKey {
+  std::string method;
+  std::string perturbation;
+  std::string level;
+  size_t replicate = 0;
+  std::string cohort = {};
+  std::string split = {};
+
+  static constexpr std::string_view kHeader = "method,perturbation,level,replicate,cohort,split";
+  static auto fields(auto& key) {
+    return std::tie(key.method, key.perturbation, key.level, key.replicate, key.cohort, key.split);
+  }
+
+  auto operator<=>(const RunKey&) const = default;
+
+  RunKey with_replicate(size_t number) const { return {method, perturbation, level, number, cohort, split}; }
+  RunKey unperturbed() const { return {method, kUnperturbed, kBaseline, replicate, cohort, split}; }
+};
+
+struct MetricRow {
+  RunKey key;
+  std::string endpoint;
+  std::string output;
+  std::string metric;
+  double value = kMissing;
+  double ci_low = kMissing;
+  double ci_high = kMissing;
+  size_t n = 0;
+  std::string status = kOk;
+
+  static constexpr std::string_view kFile = "metrics.csv";
+  static constexpr std::string_view kHeader = "KEY,endpoint,output,metric,value,ci_low,ci_high,n,status";
+  static auto fields(auto& row) {
+    return std::tie(row.key, row.endpoint, row.output, row.metric, row.value, row.ci_low, row.ci_high, row.n,
+                    row.status);
+  }
+};
+
+struct OverlapRow {
+  RunKey key;
+  std::string label;
+  double jaccard = kMissing;
+  size_t n_reference = 0;
+  size_t n_perturbed = 0;
+  size_t n_both = 0;
+
+  static constexpr std::string_view kFile = "overlap.csv";
+  static constexpr std::string_view kHeader = "KEY,label,jaccard,n_reference,n_perturbed,n_both";
+  static auto fields(auto& row) {
+    return std::tie(row.key, row.label, row.jaccard, row.n_reference, row.n_perturbed, row.n_both);
+  }
+};
+
+struct SampleRow {
+  RunKey key;
+  /// Empty outside cross-validation.
+  std::string fold;
+  std::string sample;
+  std::string patient;
+  std::string output;
+  double score = kMissing;
+
+  static constexpr std::string_view kFile = "samples.csv";
+  static constexpr std::string_view kHeader = "KEY,fold,sample,patient,output,score";
+  static auto fields(auto& row) {
+    return std::tie(row.key, row.fold, row.sample, row.patient, row.output, row.score);
+  }
+};
+
+struct OutcomeRow {
+  std::string cohort;
+  std::string sample;
+  std::string patient;
+  std::string endpoint;
+  /// The class, if there are classes.
+  std::string label;
+  double value = kMissing;
+
+  static constexpr std::string_view kFile = "outcomes.csv";
+  static constexpr std::string_view kHeader = "cohort,sample,patient,endpoint,label,value";
+  static auto fields(auto& row) {
+    return std::tie(row.cohort, row.sample, row.patient, row.endpoint, row.label, row.value);
+  }
+};
+
+struct GeneRow {
+  RunKey key;
+  std::string fold;
+  std::string gene;
+  double weight = kMissing;
+
+  static constexpr std::string_view kFile = "genes.csv";
+  static constexpr std::string_view kHeader = "KEY,fold,gene,weight";
+  static auto fields(auto& row) { return std::tie(row.key, row.fold, row.gene, row.weight); }
+};
+
+/// One run's rows of cells.csv.gz, by column because there may be millions.
+struct CellRows {
+  RunKey key;
+  std::shared_ptr<const Cohort> cohort;
+  Indices rows;
+  Names label_names;
+  /// Positions in label_names; negative is rejected. Each of these three may be empty.
+  std::vector<int16_t> labels;
+  std::vector<float> scores;
+  std::vector<float> confidences;
+
+  static constexpr std::string_view kFile = "cells.csv.gz";
+  static constexpr std::string_view kHeader = "KEY,cell,sample,label,score,confidence";
+};
+
+struct Results {
+  std::string study;
+  /// What the user should know about the data and the run.
+  Names notes;
+  /// The steps that failed, each with its reason.
+  Names failures;
+  std::vector<MetricRow> metrics;
+  std::vector<OverlapRow> overlaps;
+  std::vector<SampleRow> samples;
+  std::vector<OutcomeRow> outcomes;
+  std::vector<GeneRow> genes;
+  std::vector<CellRows> cells;
+
+  /// Every table but the cells'.
+  static auto tables(auto& results) {
+    return std::tie(results.metrics, results.overlaps, results.samples, results.outcomes, results.genes);
+  }
+};
+
+}  // namespace phenoproof

@@ -1,0 +1,80 @@
+#include "harness/study/canonical_order.hpp"
+
+#include "harness/core/error.hpp"
+
+namespace phenoproof {
+namespace {
+
+Names repeated(const Names& names) {
+  const Names sorted = pick(names, order_of(names));
+  Names repeats;
+  for (size_t i = 1; i < sorted.size(); ++i) {
+    if (sorted[i] == sorted[i - 1]) repeats.push_back(sorted[i]);
+  }
+  return distinct(repeats);
+}
+
+// Namesakes are told apart by their values, since their position must not matter.
+void rename_namesakes(Dataset& dataset, const Indices& cell_order) {
+  std::vector<double> totals(dataset.genes.size());
+  std::vector<Hasher> contents(dataset.genes.size());
+  const Names repeats = repeated(dataset.genes);
+  const Indices namesakes = indices_where(dataset.genes.size(), [&](size_t j) {
+    return std::binary_search(repeats.begin(), repeats.end(), dataset.genes[j]);
+  });
+  const Indices position = invert(namesakes, dataset.genes.size());
+  SparseRow row;
+  for (size_t cell = 0; cell < cell_order.size(); ++cell) {
+    dataset.matrix.read(cell_order[cell], row);
+    for (size_t k = 0; k < row.size(); ++k) {
+      if (position[row.columns[k]] == kAbsent || row.values[k] == 0) continue;
+      totals[row.columns[k]] += row.values[k];
+      contents[row.columns[k]].add(cell).add(row.values[k]);
+    }
+  }
+  const Indices order = order_by(namesakes.size(), [&](uint32_t i) {
+    return std::pair(-totals[namesakes[i]], contents[namesakes[i]].digest());
+  });
+  std::map<std::string, size_t> seen;
+  for (const uint32_t gene : pick(namesakes, order)) {
+    const size_t copy = ++seen[dataset.genes[gene]];
+    if (copy > 1) dataset.genes[gene] += fmt::format("#{}", copy);
+  }
+}
+
+}  // namespace
+
+Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& notes) {
+  if (dataset.cells.empty() || dataset.genes.empty()) {
+    throw InputError("{}: it has {} and {}.", source, count_of(dataset.cells.size(), "cell"),
+                     count_of(dataset.genes.size(), "gene"));
+  }
+  if (position_of(dataset.cells, "") || position_of(dataset.genes, ""))
+    throw InputError("{}: a column has no name.", source);
+  if (const Names repeats = repeated(dataset.cells); !repeats.empty()) {
+    throw InputError(
+        "{}: cell names must be unique, but these repeat: {}. Add each cell's sample to its name.", source,
+        list_some(repeats));
+  }
+  const Indices cell_order = order_of(dataset.cells);
+  if (const Names repeats = repeated(dataset.genes); !repeats.empty()) {
+    rename_namesakes(dataset, cell_order);
+    notes.push_back(
+        fmt::format("Repeated gene names ({}) are kept apart: the copy with the highest total keeps the "
+                    "name, and the next is NAME#2.",
+                    list_some(repeats)));
+  }
+  const Indices gene_order = order_of(dataset.genes);
+  dataset.matrix.reorder_columns(gene_order);
+
+  Cohort cohort;
+  cohort.stored_per_cell =
+      static_cast<double>(dataset.matrix.stored()) / static_cast<double>(dataset.cells.size());
+  cohort.matrix = Matrix(std::move(dataset.matrix)).select_rows(cell_order);
+  cohort.cells = pick(dataset.cells, cell_order);
+  cohort.genes = pick(dataset.genes, gene_order);
+  for (const auto& [name, column] : dataset.metadata) cohort.metadata[name] = column.select(cell_order);
+  return cohort;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,66 @@
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "harness/study/fitting.hpp"
+
+namespace phenoproof {
+
+// Each binding names every member, so a member added later fails to compile here instead of going unsaved.
+
+template <class Archive>
+void serialize(Archive& archive, GeneWeight& value) {
+  auto& [gene, weight] = value;
+  archive(gene, weight);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Array& value) {
+  auto& [shape, values] = value;
+  archive(shape, values);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Fitted& value) {
+  auto& [preprocessing, columns, type, model, status] = value;
+  auto& [genes, scaling, standardise] = preprocessing;
+  auto& [means, deviations] = scaling;
+  auto& [kind, classes, positive] = type;
+  auto& [arrays, names, figures, chosen] = model;
+  archive(genes, means, deviations, standardise, columns, kind, classes, positive, arrays, names, figures,
+          chosen, status);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Scored& value) {
+  auto& [rows, samples, prediction, model_genes, missing_genes, status, figures, genes] = value;
+  auto& [labels, confidences, cell_scores, sample_scores] = prediction;
+  archive(rows, samples, labels, confidences, cell_scores, sample_scores, model_genes, missing_genes, status,
+          figures, genes);
+}
+
+namespace {
+
+template <class Value>
+std::string to_bytes(const Value& value) {
+  std::ostringstream bytes;
+  cereal::PortableBinaryOutputArchive{bytes}(value);
+  return std::move(bytes).str();
+}
+
+template <class Value>
+void from_bytes(const std::string& bytes, Value& value) {
+  std::istringstream stream(bytes);
+  cereal::PortableBinaryInputArchive{stream}(value);
+}
+
+}  // namespace
+
+std::string encode(const Fitted& fitted) { return to_bytes(fitted); }
+std::string encode(const Scored& scored) { return to_bytes(scored); }
+void decode(const std::string& bytes, Fitted& fitted) { from_bytes(bytes, fitted); }
+void decode(const std::string& bytes, Scored& scored) { from_bytes(bytes, scored); }
+
+}  // namespace phenoproof

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/data/outcome.hpp"
+#include "harness/study/cell_filter.hpp"
+
+namespace phenoproof {
+
+/// A study's `outcome`: how a metadata column becomes classes or values.
+class OutcomeSpec {
+ public:
+  explicit OutcomeSpec(Setting setting);
+
+  OutcomeKind kind() const { return kind_; }
+  const Setting& setting() const { return setting_; }
+
+  /// A value for each row of the cohort. Only `rows` are read; the others, and cells in no class, are
+  /// unknown.
+  Outcomes read(const Cohort& cohort, const Indices& rows) const;
+
+ private:
+  Outcomes read_classes(const Column& column) const;
+  void take_other_level_as_negative(const Column& column, Outcomes& by_level) const;
+
+  Setting setting_;
+  OutcomeKind kind_ = OutcomeKind::continuous;
+  /// In order. With two, the negative class comes first and may be left to the data.
+  std::vector<std::optional<ValueTest>> classes_;
+};
+
+}  // namespace phenoproof

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/results/tables.hpp"
+#include "harness/study/fitting.hpp"
+#include "harness/study/graph.hpp"
+#include "harness/study/study_data.hpp"
+
+namespace phenoproof {
+
+/// The predictions that one run makes for one cohort and split.
+struct PlannedSplit {
+  RunKey key;
+  const MethodSpec* method;
+  /// The cells before any edit, and their true outcomes.
+  const Selection* selection;
+  /// Of the training cohort, which names the classes.
+  OutcomeType type;
+  /// One for each fold of a cross-validation, otherwise one.
+  std::vector<Step<Scored>> parts;
+};
+
+struct PlannedModel {
+  const MethodSpec* method;
+  Step<Fitted> fitted;
+};
+
+struct Plan {
+  Graph graph;
+  /// By method, level and replicate; a method's unperturbed runs come first.
+  std::vector<PlannedSplit> splits;
+  /// Each method's first unperturbed fit.
+  std::vector<PlannedModel> models;
+};
+
+/// The study and its data must outlive the plan.
+Plan make_plan(const Study& study, StudyData& data);
+
+}  // namespace phenoproof

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "harness/study/cohort_spec.hpp"
+
+namespace phenoproof {
+
+/// The cells of a cohort that a run works on, with their outcomes kept apart.
+struct Selection {
+  Cells cells;
+  /// By row of the cohort. None for a cohort that is scored but not judged.
+  std::optional<Outcomes> outcomes;
+  /// The outcome differs within a sample, so cells are judged in place of samples.
+  bool judged_per_cell = false;
+  size_t min_cells = 1;
+  Names notes;
+};
+
+/// The cells that pass `keep` and have a sample, a patient and, if the cohort has one, an outcome.
+Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const CohortSpec& spec,
+                       const CellFilter& keep);
+
+/// Whether some sample has cells with different known values.
+bool varies_within_samples(const Cells& cells, const std::vector<double>& values_by_row);
+
+}  // namespace phenoproof

@@ -1,0 +1,180 @@
+#include "harness/study/study.hpp"
+
+namespace phenoproof {
+namespace {
+
+const Names kDesignKeys{"train", "test", "cross_validation"};
+
+// An entry with the keys that it lacks taken from the one it is `like`.
+Setting inherit(const Setting& siblings, const Setting& entry, size_t depth = 0) {
+  const Setting* const like = entry.find("like");
+  if (like == nullptr) return entry;
+  if (depth > siblings.items.size()) like->fail("'like' goes round in a circle.");
+  Setting merged = inherit(siblings, siblings.items[like->as_choice(siblings.keys())], depth + 1);
+  // Without `use`, a method is named by its key, which the heir does not share.
+  if (siblings.key == "methods" && merged.find("use") == nullptr) {
+    merged.set({.kind = Setting::Kind::scalar, .key = "use", .text = merged.key, .where = like->where});
+  }
+  if (entry.find("path") != nullptr) merged.erase("simulate");
+  if (entry.find("simulate") != nullptr) merged.erase("path");
+  for (const Setting& own : entry.entries()) merged.set(own);
+  merged.erase("like");
+  merged.key = entry.key;
+  merged.where = entry.where;
+  return merged;
+}
+
+Setting inherit_all(const Setting& siblings) {
+  if (siblings.entries().empty()) siblings.fail("expected at least one entry.");
+  Setting resolved = siblings;
+  for (Setting& entry : resolved.items) entry = inherit(siblings, entry);
+  return resolved;
+}
+
+std::optional<CrossValidation> parse_cross_validation(const Setting& setting) {
+  if (setting.is_word("none")) return {};
+  if (setting.kind == Setting::Kind::scalar)
+    setting.fail("expected 'none' or a map such as {{folds: 5}}, found '{}'.", setting.text);
+  setting.allow_keys({"folds"});
+  const Setting folds =
+      resolve_options({{"folds", OptionKind::count, "5", "", 2, 1e15, {"each_patient"}}}, setting)
+          .at("folds");
+  return CrossValidation{folds.is_word("each_patient") ? CrossValidation::kEachPatient : folds.as_count(),
+                         folds};
+}
+
+Design parse_design(const Setting& root, const Setting& method) {
+  const auto find = [&](std::string_view key) {
+    return method.find(key) != nullptr ? method.find(key) : root.find(key);
+  };
+  const Names cohorts = root.at("cohorts").keys();
+  Design design;
+  if (const Setting* train = find("train")) {
+    design.train = train->as_choice(cohorts);
+  } else if (cohorts.size() > 1) {
+    root.at("cohorts").fail("with several cohorts, 'train' must name one of: {}.", list_some(cohorts, 20));
+  }
+  if (const Setting* test = find("test"); test != nullptr && !test->is_word("none")) {
+    for (const Setting& item : test->as_list()) {
+      const size_t cohort = item.as_choice(cohorts);
+      if (cohort == design.train)
+        item.fail("'{}' is the training cohort, so it cannot be a test cohort.", item.text);
+      if (std::count(design.test.begin(), design.test.end(), cohort) > 0)
+        item.fail("'{}' is listed twice.", item.text);
+      design.test.push_back(cohort);
+    }
+  }
+  if (const Setting* folds = find("cross_validation")) {
+    design.cross_validation = parse_cross_validation(*folds);
+  } else if (design.test.empty()) {
+    design.cross_validation = CrossValidation{};
+  }
+  return design;
+}
+
+const Method* find_method(const Setting& entry, const Registry& registry) {
+  Names names;
+  for (const auto& method : registry.methods) names.push_back(method->info().name);
+  if (const Setting* use = entry.find("use")) return registry.methods[use->as_choice(names)].get();
+  const std::optional<size_t> position = position_of(names, entry.key);
+  if (!position)
+    entry.fail("unknown method '{}'. {} To give a method a name of your own, add 'use'.", entry.key,
+               suggest(entry.key, names));
+  return registry.methods[*position].get();
+}
+
+void check_outcomes(const MethodSpec& spec, const Setting& entry, const std::vector<CohortSpec>& cohorts) {
+  const CohortSpec& train = cohorts[spec.design.train];
+  if (!train.outcome) train.setting.fail("a training cohort needs an 'outcome'.");
+  const auto kind_name = [](const CohortSpec& cohort) {
+    return kOutcomeKindNames[static_cast<size_t>(cohort.outcome->kind())];
+  };
+  const MethodInfo info = spec.method->info();
+  if (std::count(info.outcomes.begin(), info.outcomes.end(), train.outcome->kind()) == 0) {
+    entry.fail("{} does not accept the outcome of cohort '{}' ({}).", info.name, train.name(),
+               kind_name(train));
+  }
+  for (const size_t position : spec.design.test) {
+    const CohortSpec& test = cohorts[position];
+    if (test.outcome && test.outcome->kind() != train.outcome->kind()) {
+      test.outcome->setting().fail("this outcome ({}) is of another kind than the training cohort's ({}).",
+                                   kind_name(test), kind_name(train));
+    }
+  }
+}
+
+MethodSpec parse_method(const Setting& root, const Setting& entry, const Registry& registry) {
+  const Method* const method = find_method(entry, registry);
+  const OptionSpecs specs = method->info().options;
+  Names harness_keys = kDesignKeys;
+  harness_keys.insert(harness_keys.end(), {"use", "like"});
+  Names allowed;
+  for (const OptionSpec& spec : specs) allowed.push_back(spec.name);
+  allowed.insert(allowed.end(), harness_keys.begin(), harness_keys.end());
+  entry.allow_keys(allowed);
+  Setting given = entry;
+  for (const std::string& key : harness_keys) given.erase(key);
+  return {entry.key, method, resolve_options(specs, given), parse_design(root, entry)};
+}
+
+PerturbationSpec parse_perturbation(const Setting& entry, const Perturbation& perturbation) {
+  PerturbationSpec spec{entry.key, perturbation.parse(entry)};
+  if (spec.levels.empty()) entry.fail("expected levels, such as {}.", perturbation.example);
+  Names seen;
+  for (const Level& level : spec.levels) {
+    if (position_of(seen, level.name)) entry.fail("the level '{}' is given twice.", level.name);
+    seen.push_back(level.name);
+  }
+  return spec;
+}
+
+std::vector<PerturbationSpec> parse_perturbations(const Setting& entries, const Registry& registry) {
+  Names names;
+  for (const Perturbation& perturbation : registry.perturbations) names.push_back(perturbation.name);
+  entries.allow_keys(names);
+  std::vector<PerturbationSpec> specs;
+  for (const Setting& entry : entries.entries()) {
+    specs.push_back(parse_perturbation(entry, registry.perturbations[*position_of(names, entry.key)]));
+  }
+  return specs;
+}
+
+// Reads a count of the study's root, and writes its default there if it has none.
+void settle_count(Setting& root, const std::string& key, size_t& count, size_t least, size_t most) {
+  if (root.find(key) == nullptr)
+    root.set({.kind = Setting::Kind::scalar, .key = key, .text = std::to_string(count)});
+  count = root.at(key).as_count(least, most);
+}
+
+}  // namespace
+
+Study parse_study(Setting root, const Path& file, const Registry& registry) {
+  root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
+                   "perturbations", "replicates", "bootstrap"});
+  Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
+              .folder = file.parent_path()};
+  settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);
+  settle_count(root, "replicates", study.replicates, 1, 10'000);
+  settle_count(root, "bootstrap", study.bootstrap, 0, 10'000'000);
+  root.set(inherit_all(root.at("cohorts")));
+  for (const Setting& entry : root.at("cohorts").entries()) study.cohorts.emplace_back(entry);
+  Setting methods = inherit_all(root.at("methods"));
+  for (Setting& entry : methods.items) {
+    const MethodSpec& spec = study.methods.emplace_back(parse_method(root, entry, registry));
+    check_outcomes(spec, entry, study.cohorts);
+    for (const Setting& option : spec.options.entries()) entry.set(option);
+  }
+  root.set(methods);
+  if (const Setting* perturbations = root.find("perturbations"))
+    study.perturbations = parse_perturbations(*perturbations, registry);
+  study.resolved = std::move(root);
+  return study;
+}
+
+Study load_study(const Path& file, const Names& overrides, const Registry& registry) {
+  Setting root = parse_yaml(read_file(file), file.string());
+  for (const std::string& assignment : overrides) override_setting(root, assignment);
+  return parse_study(std::move(root), file, registry);
+}
+
+}  // namespace phenoproof

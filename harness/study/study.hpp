@@ -1,0 +1,54 @@
+#pragma once
+
+#include "harness/study/cohort_spec.hpp"
+#include "harness/study/perturbation.hpp"
+
+namespace phenoproof {
+
+struct CrossValidation {
+  static constexpr size_t kEachPatient = std::numeric_limits<size_t>::max();
+
+  size_t folds = 5;
+  /// None when it is only the default, which gives way to a cohort too small for it.
+  std::optional<Setting> requested;
+};
+
+/// Which cohorts a method is trained and judged on, as positions in Study::cohorts.
+struct Design {
+  size_t train = 0;
+  std::vector<size_t> test;
+  std::optional<CrossValidation> cross_validation;
+};
+
+struct MethodSpec {
+  std::string name;
+  const Method* method;
+  Setting options;
+  Design design;
+};
+
+struct PerturbationSpec {
+  std::string name;
+  std::vector<Level> levels;
+};
+
+struct Study {
+  std::string name;
+  Path folder;
+  size_t seed = 1234;
+  size_t replicates = 5;
+  size_t bootstrap = 2000;
+  std::vector<CohortSpec> cohorts;
+  std::vector<MethodSpec> methods;
+  std::vector<PerturbationSpec> perturbations;
+  /// The study with `like`, overrides and defaults filled in.
+  Setting resolved;
+};
+
+/// Checks everything that can be checked without the data. The registry must outlive the study.
+Study parse_study(Setting root, const Path& file, const Registry& registry);
+
+/// `overrides` are KEY=VALUE.
+Study load_study(const Path& file, const Names& overrides, const Registry& registry);
+
+}  // namespace phenoproof

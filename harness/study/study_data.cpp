@@ -1,0 +1,120 @@
+#include "harness/study/study_data.hpp"
+
+#include "harness/study/folds.hpp"
+
+namespace phenoproof {
+namespace {
+
+// Why some fold would train without an outcome to tell apart, or nothing.
+std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patients,
+                              const Outcomes& outcomes) {
+  if (strata.patients() < 3) return fmt::format("it has only {}", count_of(strata.patients(), "patient"));
+  for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
+    const Indices cells = indices_where(
+        patients.size(), [&](size_t i) { return outcomes.values[i] == static_cast<double>(k); });
+    if (distinct(pick(patients, cells)).size() < 2)
+      return fmt::format("only one patient has the class '{}'", outcomes.type.classes[k]);
+  }
+  return "";
+}
+
+void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
+  const Outcomes& outcomes = *selection.outcomes;
+  const std::vector<double> values = distinct(pick(outcomes.values, selection.cells.rows));
+  for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
+    if (!std::binary_search(values.begin(), values.end(), static_cast<double>(k))) {
+      spec.setting().fail("none of the cells kept for training has the class '{}'.",
+                          outcomes.type.classes[k]);
+    }
+  }
+  if (values.size() < 2) spec.setting().fail("all the cells kept for training have the same outcome.");
+}
+
+}  // namespace
+
+StudyData::StudyData(const Study& study) : study_(study) {
+  for (size_t position = 0; position < study.cohorts.size(); ++position) {
+    const auto trains = [&](const MethodSpec& method) { return method.design.train == position; };
+    const auto tests = [&](const MethodSpec& method) {
+      return std::count(method.design.test.begin(), method.design.test.end(), position) > 0;
+    };
+    const bool is_training = std::any_of(study.methods.begin(), study.methods.end(), trains);
+    if (!is_training && std::none_of(study.methods.begin(), study.methods.end(), tests)) {
+      note_all(position, {"No method trains or tests on it, so it was not read."});
+      continue;
+    }
+    const LoadedCohort loaded = load_cohort(study.cohorts[position], study.folder);
+    cohorts_[position] = loaded.cohort;
+    files_.insert(files_.end(), loaded.files.begin(), loaded.files.end());
+    note_all(position, loaded.notes);
+    note_all(position, selection(position).notes);
+    if (is_training) check_trainable(selection(position), *study.cohorts[position].outcome);
+  }
+}
+
+const Selection& StudyData::selection(size_t cohort, const std::optional<CellFilter>& keep) {
+  const CohortSpec& spec = study_.cohorts[cohort];
+  const CellFilter& filter = keep ? *keep : spec.keep;
+  const std::pair key(cohort, filter.canonical());
+  if (!selections_.contains(key)) selections_.emplace(key, select_cells(cohorts_.at(cohort), spec, filter));
+  return selections_.at(key);
+}
+
+Folds StudyData::folds(const Design& design) {
+  if (!design.cross_validation) return {};
+  const Selection& train = selection(design.train);
+  const Cohort& cohort = *train.cells.cohort;
+  const Indices patients = pick(cohort.patients.codes(), train.cells.rows);
+  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.cells.rows)};
+  const PatientStrata strata = stratify_patients(patients, outcomes.values, outcomes.type);
+  const std::optional<Setting>& requested = design.cross_validation->requested;
+  if (const std::string obstacle = obstacle_to_folds(strata, patients, outcomes); !obstacle.empty()) {
+    if (requested) requested->fail("cohort '{}' cannot be cross-validated: {}.", cohort.name, obstacle);
+    note_all(design.train, {fmt::format("It cannot be cross-validated: {}.", obstacle)});
+    return {};
+  }
+  const size_t wanted = design.cross_validation->folds;
+  if (requested && wanted != CrossValidation::kEachPatient && wanted > strata.patients()) {
+    requested->fail("{} need as many patients, but cohort '{}' has {}.", count_of(wanted, "fold"),
+                    cohort.name, strata.patients());
+  }
+  const size_t count = std::min(wanted, strata.patients());
+  return {count, assign_folds(cohort, strata, outcomes.type, count, Random(hash_of(study_.seed, "folds")))};
+}
+
+void StudyData::check_transfer(const Selection& train, size_t test, const Selection& test_cells,
+                               const InputNeeds& needs) {
+  const CohortSpec& spec = study_.cohorts[test];
+  const Cohort& from = *train.cells.cohort;
+  const Cohort& to = *test_cells.cells.cohort;
+  if (test_cells.outcomes) {
+    const Names& own = test_cells.outcomes->type.classes;
+    const Names& trained = train.outcomes->type.classes;
+    // Classes pair up by position, which would be wrong without a word if a name had moved.
+    for (size_t k = 0; k < own.size(); ++k) {
+      if (own.size() != trained.size() || position_of(trained, own[k]).value_or(k) != k) {
+        spec.outcome->setting().fail(
+            "its classes ({}) must pair up in order with the training cohort's ({}).", list_some(own),
+            list_some(trained));
+      }
+    }
+  }
+  if (!needs.expression) return;
+  Names shared;
+  std::set_intersection(from.genes.begin(), from.genes.end(), to.genes.begin(), to.genes.end(),
+                        std::back_inserter(shared));
+  if (shared.empty()) {
+    spec.setting.fail("it shares no gene with cohort '{}'. That has {}; this has {}.", from.name,
+                      list_some(from.genes, 3), list_some(to.genes, 3));
+  }
+}
+
+void StudyData::note(const std::string& text) {
+  if (!position_of(notes_, text)) notes_.push_back(text);
+}
+
+void StudyData::note_all(size_t cohort, const Names& notes) {
+  for (const std::string& text : notes) note(fmt::format("{}: {}", study_.cohorts[cohort].name(), text));
+}
+
+}  // namespace phenoproof

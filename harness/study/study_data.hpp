@@ -1,0 +1,46 @@
+#pragma once
+
+#include "harness/study/cohort_loader.hpp"
+#include "harness/study/selection.hpp"
+#include "harness/study/study.hpp"
+
+namespace phenoproof {
+
+struct Folds {
+  size_t count = 0;
+  Indices of_patient;
+};
+
+/// A study's cohorts, each loaded, filtered and split once however many runs use it. Everything that can be
+/// wrong with the data is found here, before any fit.
+class StudyData {
+ public:
+  /// Loads the cohorts that a method uses.
+  explicit StudyData(const Study& study);
+
+  /// `keep` replaces the cohort's own. The reference stays valid.
+  const Selection& selection(size_t cohort, const std::optional<CellFilter>& keep = {});
+
+  /// They depend only on the seed and the unperturbed training cohort. No folds if there is no
+  /// cross-validation.
+  Folds folds(const Design& design);
+
+  /// Throws unless a method with these needs can be trained on one selection and applied to the other.
+  void check_transfer(const Selection& train, size_t test, const Selection& test_cells,
+                      const InputNeeds& needs);
+
+  void note(const std::string& text);
+  const Names& notes() const { return notes_; }
+  const std::vector<Path>& files() const { return files_; }
+
+ private:
+  void note_all(size_t cohort, const Names& notes);
+
+  const Study& study_;
+  std::map<size_t, std::shared_ptr<const Cohort>> cohorts_;
+  std::map<std::pair<size_t, std::string>, Selection> selections_;
+  Names notes_;
+  std::vector<Path> files_;
+};
+
+}  // namespace phenoproof

@@ -1,0 +1,1 @@
+phenoproof_library(pencil pencil PUBLIC phenoproof_study PRIVATE PkgConfig::highway)

@@ -1,0 +1,1 @@
+phenoproof_library(perturbations . PUBLIC phenoproof_study)

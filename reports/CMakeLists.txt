@@ -1,0 +1,1 @@
+phenoproof_library(reports . PUBLIC phenoproof_results)

@@ -1,0 +1,22 @@
+#include "reports/pivot.hpp"
+
+namespace phenoproof {
+
+void Pivot::set(const Names& row, const std::string& column, const std::string& text) {
+  if (!cells_.contains(row)) rows_.push_back(row);
+  if (!position_of(columns_, column)) columns_.push_back(column);
+  cells_[row][column] = text;
+}
+
+std::vector<Names> Pivot::table() const {
+  std::vector<Names> table{row_headings_};
+  table[0].insert(table[0].end(), columns_.begin(), columns_.end());
+  for (const Names& row : rows_) {
+    Names& line = table.emplace_back(row);
+    const std::map<std::string, std::string>& cells = cells_.at(row);
+    for (const std::string& column : columns_) line.push_back(cells.contains(column) ? cells.at(column) : "");
+  }
+  return table;
+}
+
+}  // namespace phenoproof

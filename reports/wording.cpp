@@ -1,0 +1,36 @@
+#include "reports/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace phenoproof {
+
+std::string describe_value(const std::string& metric, double value) {
+  if (std::isnan(value)) return "-";
+  if (metric == "p" || metric.ends_with("_p")) return fmt::format("{:.2g}", value);
+  const bool is_count =
+      metric.starts_with("cells_") || metric.starts_with("samples_") || metric.starts_with("genes_");
+  return fmt::format("{:.{}f}", value, is_count ? 0 : 2);
+}
+
+std::string describe_series(const MetricSeries& series, bool with_interval) {
+  const MetricRow& row = series.median();
+  if (std::isnan(row.value)) return row.status == "not_independent" ? "-" : row.status;
+  std::string text = describe_value(row.metric, row.value);
+  if (!with_interval) return text;
+  if (!std::isnan(row.ci_low)) text += fmt::format(" ({:.2f} to {:.2f})", row.ci_low, row.ci_high);
+  return row.status == kOk ? text : text + " " + row.status;
+}
+
+std::string describe_split(const RunKey& key) {
+  if (key.split == kTest) return "test: " + key.cohort;
+  return key.split == kTrain ? "training" : "cross-validated";
+}
+
+std::string describe_metric(const MetricRow& row) {
+  return (row.endpoint.empty() ? "" : row.endpoint + ": ") + row.metric +
+         (row.output.empty() ? "" : " " + row.output);
+}
+
+}  // namespace phenoproof

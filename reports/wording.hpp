@@ -1,0 +1,21 @@
+#pragma once
+
+#include "harness/results/replicates.hpp"
+
+// How results are put into words, the same in every document.
+
+namespace phenoproof {
+
+/// Rounded as suits the metric; "-" if undefined.
+std::string describe_value(const std::string& metric, double value);
+
+/// The median replicate: "0.81 (0.62 to 0.93)", with its status unless that is ok.
+std::string describe_series(const MetricSeries& series, bool with_interval = true);
+
+/// "training", "cross-validated", "test: carcinoma".
+std::string describe_split(const RunKey& key);
+
+/// "auc", "cells_kept R", "os: spearman".
+std::string describe_metric(const MetricRow& row);
+
+}  // namespace phenoproof
