@@ -3,7 +3,7 @@ study: demo
 seed: 1234
 cohorts:
   discovery:
-    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500}
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, effect: 1.2}
     sample: sample
     patient: patient
     outcome: {column: response, positive: R}
@@ -11,7 +11,7 @@ cohorts:
     min_cells: 10
   validation:
     like: discovery
-    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, cohort: 2}
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, effect: 1.2, cohort: 2}
 train: discovery
 test: [validation]
 methods:

@@ -104,6 +104,24 @@ void assign_samples(const CohortSpec& spec, Cohort& cohort) {
   }
 }
 
+// Without `patient`, two samples of one person may fall on both sides of a fold.
+void note_unnamed_units(const CohortSpec& spec, const Cohort& cohort, Names& notes) {
+  if (spec.setting.find("sample") == nullptr)
+    notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
+  if (spec.setting.find("patient") != nullptr) return;
+  for (const auto& [name, column] : cohort.metadata) {
+    const bool person = position_of({"patient", "donor", "subject", "individual"},
+                                    lower_case(name.substr(0, name.find_first_of(" _."))))
+                            .has_value();
+    if (person && column.levels().size() > 1 && column.levels().size() < cohort.samples.levels().size()) {
+      notes.push_back(
+          fmt::format("Each sample counts as its own patient. If column '{0}' names the patients, add "
+                      "'patient: {0}', or held-out figures will be too good.",
+                      name));
+    }
+  }
+}
+
 Digest digest_of(const Cohort& cohort) {
   constexpr size_t block_size = 1024;
   std::vector<Digest> blocks(block_count(cohort.cells.size(), block_size));
@@ -151,8 +169,7 @@ LoadedCohort load_cohort(const CohortSpec& spec, const Path& study_folder) {
                   spec.simulation ? "the simulator" : loaded.files[0].filename().string(),
                   matrix != nullptr ? " (" + matrix->text + ")" : "", name_of(cohort.scale),
                   spec.scale ? "" : " by their look"));
-  if (spec.setting.find("sample") == nullptr)
-    loaded.notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
+  note_unnamed_units(spec, cohort, loaded.notes);
   loaded.cohort = std::make_shared<const Cohort>(std::move(cohort));
   return loaded;
 }

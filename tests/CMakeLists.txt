@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+include(GoogleTest)
+
+file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp reference/*.cpp end_to_end/*.cpp)
+add_executable(phenoproof_tests ${test_sources})
+target_link_libraries(phenoproof_tests PRIVATE phenoproof_app GTest::gmock GTest::gtest_main PkgConfig::highway)
+target_compile_definitions(phenoproof_tests PRIVATE
+  PHENOPROOF_BINARY="$<TARGET_FILE:phenoproof>" PHENOPROOF_SOURCE="${PROJECT_SOURCE_DIR}")
+# The time goes into the product's code, so optimising the tests' own would only slow the build.
+target_compile_options(phenoproof_tests PRIVATE -O0)
+add_dependencies(phenoproof_tests phenoproof)
+gtest_discover_tests(phenoproof_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
+add_executable(phenoproof_benchmarks ${benchmark_sources})
+target_link_libraries(phenoproof_benchmarks PRIVATE phenoproof_app benchmark::benchmark_main)

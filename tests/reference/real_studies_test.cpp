@@ -1,0 +1,73 @@
+#include "harness/expression/variable_genes.hpp"
+#include "harness/io/h5ad_reader.hpp"
+#include "tests/support/studies.hpp"
+
+namespace phenoproof {
+namespace {
+
+std::string shipped(const std::string& name) { return read_file(source_folder() / "configs" / name); }
+
+// The overlap of one label with the original package's, in a column of its recorded labels.
+double overlap_with_original(const StudyRun& run, const std::string& file, const std::string& column,
+                             const std::string& label) {
+  std::map<std::string, int> votes;
+  for (const Record& row :
+       run.rows("cells.csv.gz", {{"perturbation", "none"}, {"split", "train"}, {"label", label}}))
+    ++votes[row.at("cell")];
+  for (const Record& row : read_records(expected_outputs() / "pencil" / file, {{column, label}}))
+    ++votes[row.at("cell")];
+  const auto both =
+      std::count_if(votes.begin(), votes.end(), [](const auto& cell) { return cell.second == 2; });
+  const double overlap = static_cast<double>(both) / static_cast<double>(votes.size());
+  std::cout << label << " overlaps " << column << " by " << overlap << '\n';
+  return overlap;
+}
+
+TEST(SlowRealStudies, MelanomaRespondersNeedADoubleWeight) {
+  REQUIRE_REAL_DATA();
+  const StudyRun run(shipped("melanoma.yaml"),
+                     {"replicates=1", "perturbations.class_weights={x1: {NR: 1, R: 1}}"});
+  EXPECT_GT(run.value("cells_kept", "train", {{"output", "R"}}), 700);
+  EXPECT_LT(run.value("cells_kept", "train", {{"output", "R"}, {"perturbation", "class_weights"}}), 50);
+  // The original's own seeds overlap by at least this much.
+  const auto nearest = [&](const std::string& label) {
+    double best = 0;
+    for (const std::string seed : {"1234", "1", "2"}) {
+      best = std::max(
+          best, overlap_with_original(run, "melanoma_labels.csv.gz", "weights_1to2_seed" + seed, label));
+    }
+    return best;
+  };
+  EXPECT_GE(nearest("NR"), 0.92);
+  EXPECT_GE(nearest("R"), 0.87);
+}
+
+TEST(SlowRealStudies, KangCellsAreTheOriginals) {
+  REQUIRE_REAL_DATA();
+  const StudyRun run(shipped("kang.yaml"),
+                     {"replicates=1", "cross_validation=none", "methods.pencil.lambda_l1=1e-4"});
+  // As close as the original's seeds are on its best melanoma label.
+  for (const std::string label : {"ctrl", "stim"})
+    EXPECT_GE(overlap_with_original(run, "kang_labels.csv.gz", "label", label), 0.96);
+}
+
+TEST(RealData, VariableGenesAreSeurats) {
+  REQUIRE_REAL_DATA();
+  const Dataset kang = read_h5ad(real_data() / "single-cell/ifnb_pbmc_kang/kang.h5ad");
+  const std::vector<double> variances = standardised_variances(Matrix(kang.matrix));
+  const Names chosen = pick(kang.genes, most_variable(variances, 2000));
+  size_t shared = 0;
+  double worst = 0;
+  for (const Record& row : read_records(expected_outputs() / "signatures/kang_variable_genes.csv")) {
+    shared += position_of(chosen, row.at("gene")) ? 1U : 0U;
+    worst = std::max(worst, std::abs(variances[*position_of(kang.genes, row.at("gene"))] /
+                                         *parse_number(row.at("variance.standardized")) -
+                                     1));
+  }
+  std::cout << shared << " shared; largest relative difference " << worst << '\n';
+  EXPECT_GE(shared, 1980U);
+  EXPECT_LT(worst, 1e-3);  // the trend's knots may fall a point away from R's
+}
+
+}  // namespace
+}  // namespace phenoproof
