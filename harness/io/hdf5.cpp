@@ -1,6 +1,7 @@
 #include "harness/io/hdf5.hpp"
 
 #include <hdf5.h>
+#include <lzf.h>
 
 #include <cmath>
 #include <numeric>
@@ -33,6 +34,33 @@ std::string deepest_error() {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep, &reason);
   return reason;
+}
+
+// h5py's own filter. Its third parameter is the size of a chunk.
+size_t decompress_lzf(unsigned flags, size_t parameter_count, const unsigned* parameters, size_t size,
+                      size_t* capacity, void** buffer) {
+  if ((flags & H5Z_FLAG_REVERSE) == 0) return 0;
+  size_t room = parameter_count > 2 && parameters[2] > 0 ? parameters[2] : size;
+  for (; room > 0 && room <= std::numeric_limits<unsigned>::max(); room *= 2) {
+    void* output = H5allocate_memory(room, false);
+    if (output == nullptr) return 0;
+    const unsigned written =
+        lzf_decompress(*buffer, static_cast<unsigned>(size), output, static_cast<unsigned>(room));
+    const bool needs_room = written == 0 && errno == E2BIG;
+    if (written > 0) {
+      std::swap(*buffer, output);
+      *capacity = room;
+    }
+    H5free_memory(output);
+    if (!needs_room) return written;
+  }
+  return 0;
+}
+
+void set_up_library() {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  static const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decompress_lzf};
+  H5Zregister(&lzf);
 }
 
 template <class Number>
@@ -80,7 +108,7 @@ Hdf5Object::Handle Hdf5Object::checked(int64_t id) const {
 }
 
 Hdf5Object Hdf5Object::open(const Path& path) {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  set_up_library();
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // Locks fail on many cluster file systems, and we only read.
   H5Pset_file_locking(access, false, true);
@@ -89,7 +117,7 @@ Hdf5Object Hdf5Object::open(const Path& path) {
 
 // In memory, because the library reports a full disk late and then cannot close the file.
 Hdf5Object Hdf5Object::create(const Path& path) {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  set_up_library();
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_fapl_core(access, size_t{1} << 22U, false);
   return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), path, ""};

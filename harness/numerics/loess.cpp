@@ -26,7 +26,7 @@ void add_cuts(const std::vector<double>& x, size_t begin, size_t end, size_t lar
       first_tied == begin || (after_tied < end && after_tied - median <= median - first_tied + 2);
   const size_t split = cut_above ? after_tied : first_tied;
   add_cuts(x, begin, split, largest, cuts);
-  cuts.push_back((x[split - 1] + x[split]) / 2);
+  cuts.push_back(x[split - 1]);
   add_cuts(x, split, end, largest, cuts);
 }
 

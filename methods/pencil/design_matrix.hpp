@@ -15,17 +15,25 @@ class DesignMatrix {
 
   DesignMatrix(const Matrix& matrix, Use use);
 
+  /// Only these genes of a training matrix that has them all.
+  DesignMatrix with_genes(const Indices& genes) const;
+
   size_t cells() const { return forward_.rows(); }
-  size_t genes() const { return source_.columns(); }
-  const Matrix& source() const { return source_; }
-  const std::vector<float>& offsets() const { return source_.background(); }
+  size_t genes() const { return positions_.size(); }
+  /// Each gene's position in the network.
+  const Indices& positions() const { return positions_; }
+  const std::vector<float>& offsets() const { return offsets_; }
   /// Cells by genes + 1.
   const TiledMatrix& forward() const { return forward_; }
   /// Its transpose; empty for prediction.
   const TiledMatrix& backward() const { return backward_; }
 
  private:
-  Matrix source_;
+  DesignMatrix() = default;
+
+  Indices positions_;
+  std::vector<float> offsets_;
+  SparseRows by_gene_;
   TiledMatrix forward_;
   TiledMatrix backward_;
 };

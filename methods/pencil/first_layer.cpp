@@ -9,12 +9,16 @@ namespace {
 // Narrow layers take more genes a block, so that a block is always worth handing to a thread.
 size_t genes_per_block(size_t width) { return 32768 / width; }
 
+GeneRows rows_of(const DesignMatrix& design, const Block& block, size_t width) {
+  return {block.end - block.begin, width, &design.positions()[block.begin], &design.offsets()[block.begin]};
+}
+
 }  // namespace
 
-FirstLayer::FirstLayer(const DesignMatrix& design, const Branch& branch)
-    : folded_(design.genes() + 1, branch.weights.width()),
-      units_(design.cells(), branch.weights.width()),
-      products_(design.genes() + 1, branch.weights.width()) {}
+FirstLayer::FirstLayer(size_t cells, const Branch& branch)
+    : folded_(branch.weights.rows() + 1, branch.weights.width()),
+      units_(cells, branch.weights.width()),
+      gradients_(folded_) {}
 
 void FirstLayer::forward(const DesignMatrix& design, const Branch& branch, std::vector<float> gates) {
   gates_ = std::move(gates);
@@ -22,8 +26,8 @@ void FirstLayer::forward(const DesignMatrix& design, const Branch& branch, std::
   FloatMatrix offset_sums(block_count(design.genes(), genes_per_block(width)), width);
   parallel_blocks(design.genes(), genes_per_block(width), [&](const Block& block) {
     [[maybe_unused]] const FlushDenormals flush;
-    fold_gates({block.end - block.begin, width, &gates_[block.begin], &design.offsets()[block.begin]},
-               branch.weights.row(block.begin), folded_.row(block.begin), offset_sums.row(block.index));
+    fold_gates(rows_of(design, block, width), gates_.data(), branch.weights.row(0), folded_.row(block.begin),
+               offset_sums.row(block.index));
   });
   float* const constant = folded_.row(design.genes());
   std::copy_n(branch.biases.row(0), width, constant);
@@ -33,17 +37,21 @@ void FirstLayer::forward(const DesignMatrix& design, const Branch& branch, std::
 
 std::vector<float> FirstLayer::update(const DesignMatrix& design, const AdamStep& step, Branch& branch,
                                       Branch& first_moments, Branch& second_moments) {
-  design.backward().multiply(units_, products_);
-  const size_t width = folded_.width();
-  const float* const totals = products_.row(design.genes());
-  std::vector<float> gate_gradients(design.genes());
+  FloatMatrix& products = folded_;
+  design.backward().multiply(units_, products);
+  const size_t width = products.width();
+  const float* const totals = products.row(design.genes());
   parallel_blocks(design.genes(), genes_per_block(width), [&](const Block& block) {
+    [[maybe_unused]] const FlushDenormals flush;
+    add_offsets(rows_of(design, block, width), products.row(block.begin), totals, gradients_.row(0));
+  });
+  std::vector<float> gate_gradients(gates_.size());
+  parallel_blocks(gates_.size(), genes_per_block(width), [&](const Block& block) {
     [[maybe_unused]] const FlushDenormals flush;
     const size_t gene = block.begin;
     update_gated_weights(
-        {block.end - gene, width, &gates_[gene], &design.offsets()[gene]}, step,
-        {branch.weights.row(gene), first_moments.weights.row(gene), second_moments.weights.row(gene)},
-        products_.row(gene), totals, &gate_gradients[gene]);
+        step, {branch.weights.row(gene), first_moments.weights.row(gene), second_moments.weights.row(gene)},
+        gradients_.row(gene), block.end - gene, width, &gates_[gene], &gate_gradients[gene]);
   });
   adam_update(step, {branch.biases.row(0), first_moments.biases.row(0), second_moments.biases.row(0)}, totals,
               width);

@@ -10,25 +10,26 @@ namespace phenoproof::pencil {
 /// and one backward give every gradient, the gates' too.
 class FirstLayer {
  public:
-  FirstLayer(const DesignMatrix& design, const Branch& branch);
+  FirstLayer(size_t cells, const Branch& branch);
 
   /// Fills units() with the units' inputs.
   void forward(const DesignMatrix& design, const Branch& branch, std::vector<float> gates);
 
   /// Cells by units. The caller replaces the inputs by the objective's gradients before `update`.
   FloatMatrix& units() { return units_; }
-  /// The gated weights of the last forward pass, by gene.
-  const FloatMatrix& folded() const { return folded_; }
 
-  /// One Adam step on the weights and biases. Returns the gradient of the gates given to `forward`.
+  /// One Adam step on the weights and biases. Returns the gradient of the gates given to `forward`. A gene
+  /// that the design leaves out goes by the gradient that it last had.
   std::vector<float> update(const DesignMatrix& design, const AdamStep& step, Branch& branch,
                             Branch& first_moments, Branch& second_moments);
 
  private:
   std::vector<float> gates_;
+  /// By gene of the design. The backward product reuses it.
   FloatMatrix folded_;
   FloatMatrix units_;
-  FloatMatrix products_;
+  /// Of the folded weights, by gene of the network.
+  FloatMatrix gradients_;
 };
 
 /// Sums the rows of per-block partial sums, in order, into `total`.

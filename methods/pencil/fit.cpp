@@ -22,7 +22,7 @@ class Fitter {
  public:
   Fitter(const Matrix& standardised, const FitOptions& options, const Random& random,
          const ReportShare& report)
-      : design_(std::make_shared<const DesignMatrix>(standardised, DesignMatrix::Use::training)),
+      : design_(standardised, DesignMatrix::Use::training),
         options_(options),
         random_(random),
         report_(report) {}
@@ -63,7 +63,7 @@ class Fitter {
 
   Network warm_up(const Targets& targets) const {
     const size_t classes = options_.class_weights.size();
-    Network initial = initial_network(design_->genes(), classes, random_.child("initial"));
+    Network initial = initial_network(design_.genes(), classes, random_.child("initial"));
     if (classes == 0) return initial;
     Trainer trainer = start(targets, initial, Phase::warm_up, 0);
     for (size_t step = 0; step < options_.warm_up_steps; ++step) trainer.step();
@@ -72,14 +72,14 @@ class Fitter {
 
   double search_share() const {
     if (options_.cost) return 0;
-    return options_.quick_search ? 0.6 : 0.875;
+    return options_.quick_search ? 0.7 : 0.875;
   }
 
   void report(double share) const {
     if (report_) report_(share);
   }
 
-  std::shared_ptr<const DesignMatrix> design_;
+  DesignMatrix design_;
   const FitOptions& options_;
   Random random_;
   const ReportShare& report_;

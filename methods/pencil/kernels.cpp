@@ -73,7 +73,7 @@ HWY_INLINE Activation mish(Floats t) {
 
 HWY_INLINE void adam(const AdamStep& step, const AdamRows& rows, size_t at, Floats value, Floats gradient) {
   const Floats decayed = hn::MulAdd(all(step.decay), value, gradient);
-  const Floats first = hn::MulAdd(all(0.1F), decayed, all(0.9F) * load(rows.first + at));
+  const Floats first = hn::MulAdd(all(0.1F), decayed - load(rows.first + at), load(rows.first + at));
   const Floats second = hn::MulAdd(all(0.001F) * decayed, decayed, all(0.999F) * load(rows.second + at));
   store(first, rows.first + at);
   store(second, rows.second + at);
@@ -85,29 +85,37 @@ void adam_update(AdamStep step, AdamRows rows, const float* gradient, size_t wid
   for (size_t j = 0; j < width; j += kLanes) adam(step, rows, j, load(rows.values + j), load(gradient + j));
 }
 
-void fold_gates(GeneRows genes, const float* weights, float* folded, float* offset_sum) {
-  for (size_t gene = 0; gene < genes.count; ++gene) {
-    const Floats gate = all(genes.gates[gene]);
+void fold_gates(GeneRows genes, const float* gates, const float* weights, float* folded, float* offset_sum) {
+  for (size_t gene = 0; gene < genes.count; ++gene, folded += genes.width) {
+    const Floats gate = all(gates[genes.positions[gene]]);
     const Floats offset = all(genes.offsets[gene]);
-    for (size_t j = 0, at = gene * genes.width; j < genes.width; j += kLanes, at += kLanes) {
-      const Floats weight = gate * load(weights + at);
-      store(weight, folded + at);
+    const float* const own = weights + genes.positions[gene] * genes.width;
+    for (size_t j = 0; j < genes.width; j += kLanes) {
+      const Floats weight = gate * load(own + j);
+      store(weight, folded + j);
       store(hn::MulAdd(offset, weight, load(offset_sum + j)), offset_sum + j);
     }
   }
 }
 
-void update_gated_weights(GeneRows genes, AdamStep step, AdamRows weights, const float* products,
-                          const float* totals, float* gate_gradients) {
-  for (size_t gene = 0; gene < genes.count; ++gene) {
-    const Floats gate = all(genes.gates[gene]);
+void add_offsets(GeneRows genes, const float* products, const float* totals, float* gradients) {
+  for (size_t gene = 0; gene < genes.count; ++gene, products += genes.width) {
     const Floats offset = all(genes.offsets[gene]);
+    float* const own = gradients + genes.positions[gene] * genes.width;
+    for (size_t j = 0; j < genes.width; j += kLanes)
+      store(hn::MulAdd(offset, load(totals + j), load(products + j)), own + j);
+  }
+}
+
+void update_gated_weights(AdamStep step, AdamRows weights, const float* gradients, size_t count, size_t width,
+                          const float* gates, float* gate_gradients) {
+  for (size_t gene = 0; gene < count; ++gene) {
+    const Floats gate = all(gates[gene]);
     RowSum gate_gradient;
-    for (size_t j = 0, at = gene * genes.width; j < genes.width; j += kLanes, at += kLanes) {
-      const Floats folded_gradient = hn::MulAdd(offset, load(totals + j), load(products + at));
+    for (size_t j = 0, at = gene * width; j < width; j += kLanes, at += kLanes) {
       const Floats weight = load(weights.values + at);
-      gate_gradient.add_product(j, weight, folded_gradient);
-      adam(step, weights, at, weight, gate * folded_gradient);
+      gate_gradient.add_product(j, weight, load(gradients + at));
+      adam(step, weights, at, weight, gate * load(gradients + at));
     }
     gate_gradients[gene] = gate_gradient.total();
   }
@@ -182,6 +190,7 @@ namespace phenoproof::pencil {
 
 HWY_EXPORT(adam_update);
 HWY_EXPORT(fold_gates);
+HWY_EXPORT(add_offsets);
 HWY_EXPORT(update_gated_weights);
 HWY_EXPORT(activate);
 HWY_EXPORT(activate_twice);
@@ -197,13 +206,18 @@ void adam_update(const AdamStep& step, const AdamRows& rows, const float* gradie
   HWY_DYNAMIC_DISPATCH(adam_update)(step, rows, gradient, width);
 }
 
-void fold_gates(const GeneRows& genes, const float* weights, float* folded, float* offset_sum) {
-  HWY_DYNAMIC_DISPATCH(fold_gates)(genes, weights, folded, offset_sum);
+void fold_gates(const GeneRows& genes, const float* gates, const float* weights, float* folded,
+                float* offset_sum) {
+  HWY_DYNAMIC_DISPATCH(fold_gates)(genes, gates, weights, folded, offset_sum);
 }
 
-void update_gated_weights(const GeneRows& genes, const AdamStep& step, const AdamRows& weights,
-                          const float* products, const float* totals, float* gate_gradients) {
-  HWY_DYNAMIC_DISPATCH(update_gated_weights)(genes, step, weights, products, totals, gate_gradients);
+void add_offsets(const GeneRows& genes, const float* products, const float* totals, float* gradients) {
+  HWY_DYNAMIC_DISPATCH(add_offsets)(genes, products, totals, gradients);
+}
+
+void update_gated_weights(const AdamStep& step, const AdamRows& weights, const float* gradients, size_t count,
+                          size_t width, const float* gates, float* gate_gradients) {
+  HWY_DYNAMIC_DISPATCH(update_gated_weights)(step, weights, gradients, count, width, gates, gate_gradients);
 }
 
 void activate(const HiddenRows& rows, float* outputs) { HWY_DYNAMIC_DISPATCH(activate)(rows, outputs); }

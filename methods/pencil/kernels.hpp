@@ -27,21 +27,27 @@ struct AdamRows {
 
 void adam_update(const AdamStep& step, const AdamRows& rows, const float* gradient, size_t width);
 
-/// Consecutive genes of a first layer, whose inputs are gates[gene] * (stored entry + offsets[gene]).
+/// Consecutive genes of a design matrix. `positions` gives their rows in the network.
 struct GeneRows {
   size_t count;
   size_t width;
-  const float* gates;
+  const uint32_t* positions;
   const float* offsets;
 };
 
-/// folded = gate * weights; adds offset * folded to `offset_sum`.
-void fold_gates(const GeneRows& genes, const float* weights, float* folded, float* offset_sum);
+/// folded = gate * weights, and adds offset * folded to `offset_sum`. `gates` and `weights` are the whole
+/// network's.
+void fold_gates(const GeneRows& genes, const float* gates, const float* weights, float* folded,
+                float* offset_sum);
 
-/// Updates the weights from `products` (stored entries times the units' gradients) and `totals` (those
-/// gradients summed over cells). Writes each gate's gradient, which is taken before the update.
-void update_gated_weights(const GeneRows& genes, const AdamStep& step, const AdamRows& weights,
-                          const float* products, const float* totals, float* gate_gradients);
+/// Writes the gradients of the folded weights into the whole network's `gradients`, from `products` (stored
+/// entries times the units' gradients) and `totals` (those gradients summed over cells).
+void add_offsets(const GeneRows& genes, const float* products, const float* totals, float* gradients);
+
+/// Updates `count` genes' weights from the gradients of their folded form. Writes each gate's gradient, which
+/// is taken before the update.
+void update_gated_weights(const AdamStep& step, const AdamRows& weights, const float* gradients, size_t count,
+                          size_t width, const float* gates, float* gate_gradients);
 
 /// Consecutive cells at a hidden layer.
 struct HiddenRows {

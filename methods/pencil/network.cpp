@@ -5,19 +5,11 @@
 namespace phenoproof::pencil {
 namespace {
 
-FloatMatrix select(const FloatMatrix& matrix, const Indices& rows, const Indices& columns) {
-  FloatMatrix selected(rows.size(), columns.size());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    for (size_t j = 0; j < columns.size(); ++j) selected.row(i)[j] = matrix.row(rows[i])[columns[j]];
+FloatMatrix select_columns(const FloatMatrix& matrix, const Indices& columns) {
+  FloatMatrix selected(matrix.rows(), columns.size());
+  for (size_t i = 0; i < matrix.rows(); ++i) {
+    for (size_t j = 0; j < columns.size(); ++j) selected.row(i)[j] = matrix.row(i)[columns[j]];
   }
-  return selected;
-}
-
-Branch select(const Branch& branch, const Indices& genes, const Indices& units) {
-  Branch selected = branch;
-  selected.weights = select(branch.weights, genes, units);
-  selected.biases = select(branch.biases, {0}, units);
-  selected.output_weights = select(branch.output_weights, {0}, units);
   return selected;
 }
 
@@ -48,12 +40,10 @@ Network::Network(size_t genes, size_t class_count)
       rejector(genes, kHiddenUnits),
       predictor(genes, class_count > 0 ? class_count : kHiddenUnits) {}
 
-Network Network::subset(const Indices& kept_genes, const Indices& kept_units) const {
-  Network smaller(0, classes);
-  smaller.gates = select(gates, {0}, kept_genes);
-  smaller.predictor_gates = select(predictor_gates, {0}, kept_genes);
-  smaller.rejector = select(rejector, kept_genes, kept_units);
-  smaller.predictor = select(predictor, kept_genes, all_indices(predictor.weights.width()));
+Branch Branch::with_units(const Indices& units) const {
+  Branch smaller = *this;
+  for (FloatMatrix* part : {&smaller.weights, &smaller.biases, &smaller.output_weights})
+    *part = select_columns(*part, units);
   return smaller;
 }
 

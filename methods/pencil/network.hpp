@@ -22,6 +22,8 @@ struct Branch {
   Branch() = default;
   Branch(size_t genes, size_t units)
       : weights(genes, units), biases(1, units), output_weights(1, units), output_bias(1, 1) {}
+
+  Branch with_units(const Indices& units) const;
 };
 
 /// PENCIL's parameters; docs/pencil.md gives the formulas.
@@ -38,9 +40,6 @@ struct Network {
   Network(size_t genes, size_t class_count);
 
   size_t genes() const { return rejector.weights.rows(); }
-
-  /// The same network on fewer genes and rejector units.
-  Network subset(const Indices& kept_genes, const Indices& kept_units) const;
 };
 
 /// The published initial values. They are handed out by position, so another gene order is another start.

@@ -78,9 +78,9 @@ struct Trainer::OutputGradients {
   uint32_t dropout_counter;
 };
 
-Trainer::Trainer(std::shared_ptr<const DesignMatrix> design, const Targets& targets, Network start,
-                 Phase phase, const TrainingOptions& options, const Random& dropout)
-    : design_(std::move(design)),
+Trainer::Trainer(const DesignMatrix& design, const Targets& targets, Network start, Phase phase,
+                 const TrainingOptions& options, const Random& dropout)
+    : design_(design),
       targets_(targets),
       phase_(phase),
       options_(options),
@@ -88,8 +88,8 @@ Trainer::Trainer(std::shared_ptr<const DesignMatrix> design, const Targets& targ
       network_(std::move(start)),
       first_moments_(network_.genes(), network_.classes),
       second_moments_(first_moments_),
-      rejector_(*design_, network_.rejector),
-      predictor_(*design_, network_.predictor) {}
+      rejector_(design_.cells(), network_.rejector),
+      predictor_(design_.cells(), network_.predictor) {}
 
 void Trainer::differentiate_cells(size_t begin, size_t end, OutputGradients& gradients, size_t block) {
   const bool rejecting = phase_ == Phase::main;
@@ -158,12 +158,12 @@ void Trainer::update_gates(const std::vector<float>& by_rejector, const std::vec
   adam_update(predictor_step, rows(&Network::predictor_gates), gradients.row(1), gradients.width());
 }
 
-void Trainer::step() {
+void Trainer::step(const DesignMatrix& design) {
   [[maybe_unused]] const FlushDenormals flush;
   const bool rejecting = phase_ == Phase::main;
-  const size_t cells = design_->cells();
-  predictor_.forward(*design_, network_.predictor, predictor_gates(network_));
-  if (rejecting) rejector_.forward(*design_, network_.rejector, rejector_gates(network_));
+  const size_t cells = design_.cells();
+  predictor_.forward(design, network_.predictor, predictor_gates(network_));
+  if (rejecting) rejector_.forward(design, network_.rejector, rejector_gates(network_));
 
   const size_t blocks = block_count(cells, kCellsPerBlock);
   OutputGradients gradients{FloatMatrix(blocks, rejector_.units().width() + 1),
@@ -181,12 +181,12 @@ void Trainer::step() {
   const AdamStep predictor_step = AdamStep::at(steps_, options_.learning_rate * cyclic_factor(steps_),
                                                rejecting ? options_.lambda_l2 : kWarmUpDecay);
   const std::vector<float> by_predictor = predictor_.update(
-      *design_, predictor_step, network_.predictor, first_moments_.predictor, second_moments_.predictor);
+      design, predictor_step, network_.predictor, first_moments_.predictor, second_moments_.predictor);
   if (network_.classes == 0) update_output_layer(&Network::predictor, predictor_step, gradients.predictor);
   std::vector<float> by_rejector(network_.genes());
   if (rejecting) {
     const AdamStep rejector_step = AdamStep::at(steps_, options_.learning_rate, kRejectorDecay);
-    by_rejector = rejector_.update(*design_, rejector_step, network_.rejector, first_moments_.rejector,
+    by_rejector = rejector_.update(design, rejector_step, network_.rejector, first_moments_.rejector,
                                    second_moments_.rejector);
     update_output_layer(&Network::rejector, rejector_step, gradients.rejector);
   }
@@ -194,21 +194,16 @@ void Trainer::step() {
   ++steps_;
 }
 
-void Trainer::restrict_to(const Indices& genes, const Indices& units) {
-  if (genes.size() < network_.genes()) {
-    design_ = std::make_shared<const DesignMatrix>(design_->source().select_columns(genes),
-                                                   DesignMatrix::Use::training);
-  }
+void Trainer::keep_units(const Indices& units) {
   for (Network* network : {&network_, &first_moments_, &second_moments_})
-    *network = network->subset(genes, units);
-  rejector_ = FirstLayer(*design_, network_.rejector);
-  predictor_ = FirstLayer(*design_, network_.predictor);
+    network->rejector = network->rejector.with_units(units);
+  rejector_ = FirstLayer(design_.cells(), network_.rejector);
 }
 
 Outputs evaluate(const Network& network, const DesignMatrix& design) {
   [[maybe_unused]] const FlushDenormals flush;
-  FirstLayer rejector(design, network.rejector);
-  FirstLayer predictor(design, network.predictor);
+  FirstLayer rejector(design.cells(), network.rejector);
+  FirstLayer predictor(design.cells(), network.predictor);
   rejector.forward(design, network.rejector, rejector_gates(network));
   predictor.forward(design, network.predictor, predictor_gates(network));
   Outputs outputs{network.classes > 0 ? predictor.units() : FloatMatrix(design.cells(), 1),

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "methods/pencil/first_layer.hpp"
 
 namespace phenoproof::pencil {
@@ -32,25 +30,34 @@ enum class Phase {
   main
 };
 
+struct Outputs {
+  /// h: cells by classes, or one column for regression.
+  FloatMatrix predictions;
+  /// r: a cell is rejected below 0.
+  std::vector<float> confidences;
+};
+
+Outputs evaluate(const Network& network, const DesignMatrix& design);
+
 /// Full-batch Adam on one phase, from fresh moments.
 class Trainer {
  public:
-  /// `targets` must outlive the trainer.
-  Trainer(std::shared_ptr<const DesignMatrix> design, const Targets& targets, Network start, Phase phase,
+  /// `design` and `targets` must outlive the trainer.
+  Trainer(const DesignMatrix& design, const Targets& targets, Network start, Phase phase,
           const TrainingOptions& options, const Random& dropout);
 
-  void step();
+  void step() { step(design_); }
+  /// A step whose products take only some genes. The others add nothing to the units, and reuse their last
+  /// gradient.
+  void step(const DesignMatrix& design);
 
   const Network& network() const { return network_; }
-  const DesignMatrix& design() const { return *design_; }
+  const DesignMatrix& design() const { return design_; }
   /// The share of cells with r > 0 before the last step.
   double kept_share() const { return kept_share_; }
-  /// Each first layer's gated weights before the last step.
-  const FloatMatrix& rejector_weights() const { return rejector_.folded(); }
-  const FloatMatrix& predictor_weights() const { return predictor_.folded(); }
 
-  /// Goes on with only these genes and rejector units.
-  void restrict_to(const Indices& genes, const Indices& units);
+  /// Goes on with only these of the rejector's units.
+  void keep_units(const Indices& units);
 
  private:
   struct OutputGradients;
@@ -60,7 +67,7 @@ class Trainer {
   void update_gates(const std::vector<float>& by_rejector, const std::vector<float>& by_predictor,
                     const AdamStep& predictor_step);
 
-  std::shared_ptr<const DesignMatrix> design_;
+  const DesignMatrix& design_;
   const Targets& targets_;
   Phase phase_;
   TrainingOptions options_;
@@ -73,14 +80,5 @@ class Trainer {
   size_t steps_ = 0;
   double kept_share_ = 0;
 };
-
-struct Outputs {
-  /// h: cells by classes, or one column for regression.
-  FloatMatrix predictions;
-  /// r: a cell is rejected below 0.
-  std::vector<float> confidences;
-};
-
-Outputs evaluate(const Network& network, const DesignMatrix& design);
 
 }  // namespace phenoproof::pencil

@@ -72,9 +72,9 @@ TEST(PencilStudy, RejectingEveryCellIsAStatusNotAnAuc) {
 }
 
 TEST(PencilStudy, RegressesOnAContinuousOutcome) {
-  const StudyRun run(
-      kSmallStudy, {"cohorts.first.outcome={column: shrinkage, continuous: true}", "methods.pencil.steps=150",
-                    "cross_validation={folds: 2}", "perturbations.class_weights=[equal]"});
+  const StudyRun run(kSmallStudy, {"cohorts.first.outcome={column: shrinkage, continuous: true}",
+                                   "methods.pencil.steps=200", "methods.pencil.c=0.4",
+                                   "cross_validation={folds: 2}", "perturbations.class_weights=[equal]"});
   EXPECT_GT(run.value("pearson", "cv"), 0.7);
   EXPECT_GT(run.value("cells_kept", "train", {{"output", "kept"}}), 50);
   EXPECT_THAT(run.summary(), HasSubstr("class_weights does not apply"));

@@ -22,7 +22,7 @@ Outputs retrace(const Hdf5Object& file, const Trajectory& run) {
   const Hdf5Object problem = file.child(run.problem);
   Dense cells;
   for (size_t i = 0; i < file.child("X").shape()[0]; ++i) cells.push_back(file.child("X").read<float>(i, 1));
-  const auto design = std::make_shared<DesignMatrix>(Matrix(sparse_from(cells)), DesignMatrix::Use::training);
+  const DesignMatrix design(Matrix(sparse_from(cells)), DesignMatrix::Use::training);
   const auto weights =
       problem.has("class_weights") ? problem.child("class_weights").read<double>() : std::vector<double>{};
   const Targets targets = weigh_targets(problem.child("y").read<float>(), weights);
@@ -32,16 +32,19 @@ Outputs retrace(const Hdf5Object& file, const Trajectory& run) {
   std::map<std::string, Array> initial;
   for (const std::string& name : problem.child("initial").children())
     initial[name].values = problem.child("initial/" + name).read<double>();
-  Network network = from_arrays(initial, design->genes(), weights.size());
+  Network network = from_arrays(initial, design.genes(), weights.size());
   for (const auto& [phase, steps] :
        {std::pair(Phase::warm_up, run.warm_up_steps), std::pair(Phase::main, run.main_steps)}) {
     Trainer trainer(design, targets, network, phase, options, Random(Digest{}));
     for (size_t step = 0; step < steps; ++step) trainer.step();
     network = trainer.network();
   }
-  return evaluate(network, *design);
+  return evaluate(network, design);
 }
 
+// three_class/pre250_main20 is sensitive to the order of rounding: in its warm-up a gate passes within
+// rounding of zero, and on the other side of it r ends 0.01 away. PyTorch does the same from a start moved by
+// one part in 1e7.
 class RecordedPencil : public testing::TestWithParam<Trajectory> {};
 
 TEST_P(RecordedPencil, IsRetracedFromItsInitialParameters) {

@@ -66,7 +66,7 @@ TEST(RealData, VariableGenesAreSeurats) {
   }
   std::cout << shared << " shared; largest relative difference " << worst << '\n';
   EXPECT_GE(shared, 1980U);
-  EXPECT_LT(worst, 1e-3);  // the trend's knots may fall a point away from R's
+  EXPECT_LT(worst, 1e-7);  // rounding in the local fits
 }
 
 }  // namespace

@@ -100,9 +100,10 @@ TEST_P(PencilModes, EveryParameterMovesAgainstItsNumericalGradient) {
   const Matrix cells = standard_cells(20, 5);
   const Targets targets = weigh_targets(targets_for(cells, classes), weights);
   const Network start = initial_network(5, classes, Random(hash_of(2)));
-  Trainer trainer(
-      std::make_shared<DesignMatrix>(cells, DesignMatrix::Use::training), targets, start, Phase::main,
-      {.learning_rate = 1, .lambda_l1 = 0, .lambda_l2 = 0.01, .dropout = 0, .cost = 0.3}, Random(hash_of(3)));
+  const DesignMatrix design(cells, DesignMatrix::Use::training);
+  Trainer trainer(design, targets, start, Phase::main,
+                  {.learning_rate = 1, .lambda_l1 = 0, .lambda_l2 = 0.01, .dropout = 0, .cost = 0.3},
+                  Random(hash_of(3)));
   trainer.step();
   for (const auto& [symbol, moved] : to_arrays(trainer.network())) {
     for (size_t k = 0; k < moved.values.size(); k += 1 + moved.values.size() / 12) {
@@ -171,7 +172,7 @@ TEST(PencilKernels, DropoutMasksAreIndependentAndScaled) {
 }
 
 TEST(PencilSearch, QuickAndFullFindTheSameCost) {
-  const Matrix cells = standard_cells(300, 40);
+  const Matrix cells = standard_cells(1000, 24);
   const auto cost = [&](bool quick) {
     const FitOptions options{
         .warm_up_steps = 200, .steps = 200, .quick_search = quick, .class_weights = {1, 1}};

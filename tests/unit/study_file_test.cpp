@@ -31,7 +31,7 @@ TEST(StudyFile, ErrorsGiveTheLineWhatWasFoundAndTheNearestName) {
        "study.yaml:7: cohorts.first.outcome.positive: column 'response' of cohort 'first' has no value "
        "'Responder'"},
       {with(", positive: R", ""), "say what the column holds"},
-      {with("c: 0.15", "class_weights: {R: 1, N: 2}"), "there is no class 'N'. The nearest is 'NR'"},
+      {with("c: 0.15", "class_weights: {R: 1, NRR: 2}"), "there is no class 'NRR'. The nearest is 'NR'"},
       {with("c: 0.15", "class_weights: {R: 1}"), "the class 'NR' has no weight"},
       {kSmallStudy + "perturbations: {gene_order: [nmae]}",
        "study.yaml:13: perturbations.gene_order: found 'nmae'. The nearest is 'name'"},
