@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja
 
-.PHONY: build demo test benchmark configure
+.PHONY: build demo test baseline benchmark configure
 
 build: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof
@@ -13,6 +13,9 @@ demo: build
 test: configure
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+baseline: demo
+	cd results/demo && cp cells.csv.gz metrics.csv overlap.csv provenance.json verdicts.csv ../../tests/demo_baseline
 
 benchmark: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof_benchmarks

@@ -33,6 +33,29 @@ struct RunRequest {
 
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console);
 
+struct CheckRequest {
+  Path folder;
+  Path baseline;
+  bool all = false;
+};
+
+ExitStatus check_command(const CheckRequest& request, const Console& console);
+
+struct PredictRequest {
+  Path folder;
+  Path file;
+  /// Its name in the study; optional if there is only one.
+  std::string method = {};
+  /// predictions/METHOD-FILE if empty.
+  Path out = {};
+  /// KEY=VALUE, for the keys of a cohort.
+  Names overrides = {};
+  bool training_scaling = false;
+  int threads = 0;
+};
+
+ExitStatus predict_command(const PredictRequest& request, const Registry& registry, const Console& console);
+
 struct SimulateRequest {
   Path out;
   /// The simulator's options.

@@ -9,20 +9,48 @@
 namespace phenoproof {
 namespace {
 
+template <class Request>
+void add_threads_and_overrides(CLI::App& command, Request& request, const std::string& override_help) {
+  command.add_option("--threads", request.threads, "Threads to use (default: every core)")
+      ->check(CLI::Range(1, 4096));
+  command.add_option("--set", request.overrides, override_help)
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
 void add_run(CLI::App& app, const Registry& registry, ExitStatus& status) {
   const auto request = std::make_shared<RunRequest>();
   CLI::App& command = *app.add_subcommand("run", "Run a study and write its result folder");
   command.add_option("study", request->study, "The study's YAML file")->required();
   command.add_option("--out", request->out, "The result folder (default: results/STUDY)");
-  command.add_option("--threads", request->threads, "Threads to use (default: every core)")
-      ->check(CLI::Range(1, 4096));
-  command
-      .add_option("--set", request->overrides, "Override a key of the study, as in methods.pencil.steps=200")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_threads_and_overrides(command, *request, "Override a key of the study, as in methods.pencil.steps=200");
   command.add_flag("--dry-run", request->dry_run, "Check the study and its data, and print the plan");
   command.add_flag("--no-cache", request->no_cache, "Refit the steps that an earlier run stored");
   command.callback([&, request] { status = run_command(*request, registry, {}); });
+}
+
+void add_check(CLI::App& app, ExitStatus& status) {
+  const auto request = std::make_shared<CheckRequest>();
+  CLI::App& command =
+      *app.add_subcommand("check", "Fail if a result has moved from a baseline by more than its seed noise");
+  command.add_option("results", request->folder, "A result folder")->required();
+  command.add_option("--baseline", request->baseline, "An earlier result folder of the same study")
+      ->required();
+  command.add_flag("--all", request->all, "List every result that moved");
+  command.callback([&, request] { status = check_command(*request, {}); });
+}
+
+void add_predict(CLI::App& app, const Registry& registry, ExitStatus& status) {
+  const auto request = std::make_shared<PredictRequest>();
+  CLI::App& command = *app.add_subcommand("predict", "Apply a fitted model to new cells");
+  command.add_option("results", request->folder, "The result folder that holds the model")->required();
+  command.add_option("file", request->file, "The new cells, as h5ad, CSV or TSV")->required();
+  command.add_option("--method", request->method, "The method's name in the study, if it has several");
+  command.add_option("--out", request->out, "The folder to write (default: predictions/METHOD-FILE)");
+  command.add_flag("--training-scaling", request->training_scaling,
+                   "Scale by the training cells even if the file has enough patients to scale itself");
+  add_threads_and_overrides(command, *request, "Set a key of a cohort for the file, as in sample=biopsy");
+  command.callback([&, request] { status = predict_command(*request, registry, {}); });
 }
 
 void add_simulate(CLI::App& app, ExitStatus& status) {
@@ -51,6 +79,8 @@ ExitStatus dispatch(int argc, char** argv) {
   app.set_version_flag("--version", fmt::format("phenoproof {} (build {})", kVersion, kBuildId));
   app.require_subcommand(0, 1);
   add_run(app, registry, status);
+  add_check(app, status);
+  add_predict(app, registry, status);
   add_simulate(app, status);
   app.add_subcommand("list", "List the methods and perturbations, with their options")->callback([&] {
     status = list_command(registry, {});

@@ -1,5 +1,6 @@
 #include "app/registry.hpp"
 
+#include "methods/baselines/baselines.hpp"
 #include "methods/pencil/pencil.hpp"
 #include "perturbations/perturbations.hpp"
 
@@ -7,7 +8,11 @@ namespace phenoproof {
 
 Registry built_in_registry() {
   using namespace perturbations;
-  return {.methods = {pencil_method()}, .perturbations = {gene_order(), class_weights(), annotation()}};
+  return {.methods = {pencil_method(), baselines::pseudobulk_logistic(), baselines::composition(),
+                      baselines::covariate(), baselines::random()},
+          .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),
+                            subsample_cells(), drop_patients(), downsample_counts(), drop_genes(),
+                            label_noise(), variable_genes(), double_log(), parameter(), reseed()}};
 }
 
 }  // namespace phenoproof

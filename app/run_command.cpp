@@ -2,9 +2,11 @@
 #include "app/commands.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/evaluate.hpp"
+#include "harness/evaluation/expectations.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
 #include "harness/study/model_file.hpp"
+#include "reports/junit.hpp"
 #include "reports/pivot.hpp"
 #include "reports/summary.hpp"
 #include "reports/wording.hpp"
@@ -24,14 +26,18 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-std::string describe_plan(const Plan& plan, const Workload& workload) {
+std::string describe_plan(const Study& study, const Plan& plan, const Workload& workload) {
   Pivot pivot({"method", "perturbation", "level"});
   for (const PlannedSplit& split : plan.splits) {
     const std::string folds = split.parts.size() > 1 ? ", " + count_of(split.parts.size(), "fold") : "";
     const Names row{split.key.method, split.key.perturbation, split.key.level};
     pivot.set(row, "replicates", std::to_string(split.key.replicate + 1));
+    if (study.permutations > 0 && split.key.perturbation == kUnperturbed)
+      pivot.set(row, "permutations", std::to_string(study.permutations));
     pivot.set(row, describe_split(split.key), count_of(split.selection->cells.size(), "cell") + folds);
   }
+  for (const RunKey& key : plan.skipped)
+    pivot.set({key.method, key.perturbation, key.level}, "replicates", "does not apply");
   const double threads = thread_count();
   return as_terminal_text({"", {{.heading = "Plan", .table = pivot.table()}}}) +
          fmt::format("\n{} to run: roughly {} on {}, and {:.0f} MB beyond the data.\n",
@@ -48,20 +54,53 @@ void stage_models(const Plan& plan, ResultFolder& folder) {
   }
 }
 
-}  // namespace
+void publish(const Results& results, const Provenance& provenance, ResultFolder& folder,
+             const Console& console) {
+  const Document summary = summarise(results);
+  stage_tables(results, folder);
+  folder.stage("summary.md", as_markdown(summary));
+  folder.stage("junit.xml", as_junit(results));
+  stage_provenance(provenance, results, folder);
+  folder.commit();
+  console.print(
+      fmt::format("{}\nReport: {}\n", as_terminal_text(summary), (folder.path() / "summary.md").string()));
+}
 
-ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console) {
-  set_thread_count(request.threads);
+// Published claims are reported even without their data, but never in place of results that the folder has.
+void report_missing_data(const Study& study, const MissingData& missing, ResultFolder& folder,
+                         const Console& console) {
+  if (std::none_of(study.expectations.begin(), study.expectations.end(), std::mem_fn(&Expectation::is_claim)))
+    return;
+  const Results results{.study = study.name,
+                        .notes = {missing.what()},
+                        .expectations = without_data(study.expectations, missing.what())};
+  if (exists(folder.path() / MetricRow::kFile)) return console.print(as_terminal_text(summarise(results)));
+  folder.claim();
+  publish(results, {kVersion, kBuildId, study.resolved}, folder, console);
+}
+
+ExitStatus conclude(const Results& results) {
+  ExitStatus status = ExitStatus::done;
+  for (const ExpectationRow& row : results.expectations) {
+    // The rows of a failed step are missing too, and that is the fault to report.
+    if (row.outcome == kUnmatched && results.failures.empty()) throw InputError("{}", row.found);
+    if (row.outcome == kNotMet) status = ExitStatus::check_failed;
+  }
+  return results.failures.empty() ? status : ExitStatus::steps_failed;
+}
+
+ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder& folder,
+                     const Console& console) {
   Stopwatch stopwatch;
-  const Study study = load_study(request.study, request.overrides, registry);
-  ResultFolder folder(request.out.empty() ? Path("results") / file_name_for(study.name) : request.out);
   StudyData data(study);
   Plan plan = make_plan(study, data);
+  const NullPlan nulls = plan_permutations(study, data, plan.graph);
   for (const std::string& note : data.notes()) console.note(note);
+  for (const std::string& warning : data.warnings()) console.note("warning: " + warning);
   const Store store(folder.store_path(), kBuildId, !request.no_cache);
   const Workload workload = plan.graph.prepare(&store);
   if (request.dry_run) {
-    console.print(describe_plan(plan, workload));
+    console.print(describe_plan(study, plan, workload));
     return ExitStatus::done;
   }
 
@@ -78,19 +117,25 @@ ExitStatus run_command(const RunRequest& request, const Registry& registry, cons
     console.note(
         fmt::format("{} could not be stored for the next run.", count_of(store.failed_saves(), "step")));
   provenance.seconds["fit"] = stopwatch.lap();
-  const Results results = evaluate_plan(study, plan, data.notes());
+  const Results results = evaluate_plan(study, data, plan, nulls);
   provenance.seconds["evaluate"] = stopwatch.lap();
-
-  const Document summary = summarise(results);
-  stage_tables(results, folder);
   stage_models(plan, folder);
-  folder.stage("summary.md", as_markdown(summary));
-  provenance.seconds["write"] = stopwatch.lap();
-  stage_provenance(provenance, results, folder);
-  folder.commit();
-  console.print(
-      fmt::format("{}\nReport: {}\n", as_terminal_text(summary), (folder.path() / "summary.md").string()));
-  return results.failures.empty() ? ExitStatus::done : ExitStatus::steps_failed;
+  publish(results, provenance, folder, console);
+  return conclude(results);
+}
+
+}  // namespace
+
+ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console) {
+  set_thread_count(request.threads);
+  const Study study = load_study(request.study, request.overrides, registry);
+  ResultFolder folder(request.out.empty() ? Path("results") / file_name_for(study.name) : request.out);
+  try {
+    return run_study(study, request, folder, console);
+  } catch (const MissingData& missing) {
+    if (!request.dry_run) report_missing_data(study, missing, folder, console);
+    throw;
+  }
 }
 
 }  // namespace phenoproof

@@ -10,5 +10,9 @@ cohorts:
     min_cells: 50
 methods:
   pencil: {}
+  pseudobulk_logistic: {}
+  composition: {}
 cross_validation: {folds: 4}
 replicates: 2
+expect:
+  - {method: pencil, metric: auc, min: 0.95}

@@ -18,3 +18,7 @@ cross_validation: none
 perturbations:
   class_weights: {x1: {NR: 1, R: 1}, x3: {NR: 1, R: 3}}
 replicates: 5
+expect:
+  - {method: pencil, split: train, metric: cells_kept, output: R, min: 700}
+  - {method: pencil, perturbation: class_weights, level: x1, split: train, metric: cells_kept, output: R, max: 50}
+  - {method: pencil, perturbation: class_weights, level: x1, aspect: labels, verdict: sensitive}

@@ -10,5 +10,7 @@ cohorts:
     min_cells: 50
 methods:
   pencil: {}
+  pseudobulk_logistic: {}
+  composition: {}
 cross_validation: {folds: 5}
 replicates: 2

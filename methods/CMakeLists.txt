@@ -1,1 +1,2 @@
 phenoproof_library(pencil pencil PUBLIC phenoproof_study PRIVATE PkgConfig::highway)
+phenoproof_library(baselines baselines PUBLIC phenoproof_study)

@@ -1,1 +1,1 @@
-phenoproof_library(reports . PUBLIC phenoproof_results)
+phenoproof_library(reports . PUBLIC phenoproof_results PRIVATE PkgConfig::pugixml)

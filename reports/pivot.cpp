@@ -1,9 +1,15 @@
 #include "reports/pivot.hpp"
 
+#include <algorithm>
+
 namespace phenoproof {
 
 void Pivot::set(const Names& row, const std::string& column, const std::string& text) {
-  if (!cells_.contains(row)) rows_.push_back(row);
+  if (!cells_.contains(row)) {
+    const auto last_alike =
+        std::find_if(rows_.rbegin(), rows_.rend(), [&](const Names& other) { return other[0] == row[0]; });
+    rows_.insert(last_alike == rows_.rend() ? rows_.end() : last_alike.base(), row);
+  }
   if (!position_of(columns_, column)) columns_.push_back(column);
   cells_[row][column] = text;
 }

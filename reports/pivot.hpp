@@ -6,7 +6,8 @@
 
 namespace phenoproof {
 
-/// A table filled cell by cell. Rows and columns stand in the order that they are first used.
+/// A table filled cell by cell. Rows and columns stand in the order that they are first used, with the rows
+/// of one first heading together.
 class Pivot {
  public:
   explicit Pivot(Names row_headings) : row_headings_(std::move(row_headings)) {}

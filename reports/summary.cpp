@@ -2,52 +2,141 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "reports/pivot.hpp"
 #include "reports/wording.hpp"
 
 namespace phenoproof {
 namespace {
 
-const Names kHeadlineMetrics{"auc", "spearman"};
 const Names kIntervalMetrics{"auc",      "auc_pooled",         "spearman", "spearman_pooled",
                              "accuracy", "mean_absolute_error"};
-const Names kPlainMetrics{"wilcoxon_p", "cells_kept", "samples_scored"};
+const Names kPlainMetrics{"wilcoxon_p", "permutation_p", "null_mean", "smallest_p",
+                          "cells_kept", "cell_f1",       "brier"};
 // Worth a row only when they are not zero.
 const Names kWarningMetrics{"samples_all_rejected", "genes_missing"};
 
 Names level_of(const RunKey& key) { return {key.method, key.perturbation, key.level}; }
 
+Section warnings(const Results& results) {
+  Section section{.heading = "Warnings", .bullets = results.warnings};
+  std::map<std::string, Names> unstable;
+  for (const VerdictRow& row : results.verdicts) {
+    if (row.perturbation == kSeed)
+      unstable[row.method].push_back(
+          fmt::format("{:.2f} for its {} in {}", 1 - row.seed_noise, row.aspect, row.cohort));
+  }
+  for (const auto& [method, overlaps] : unstable) {
+    section.bullets.push_back(
+        fmt::format("{} is unstable: its seeds overlap by only {}.", method, list_some(overlaps)));
+  }
+  return section;
+}
+
+Section verdicts(const Results& results) {
+  Pivot pivot({"method", "perturbation", "level", "cohort"});
+  for (const VerdictRow& row : results.verdicts) {
+    if (row.perturbation == kSeed || row.aspect.empty()) continue;
+    const std::string effect =
+        row.verdict == name_of(Verdict::sensitive) ? fmt::format(" ({:+.2f})", row.effect) : "";
+    pivot.set({row.method, row.perturbation, row.level, row.cohort}, row.aspect, row.verdict + effect);
+  }
+  std::map<std::string, Names> skipped;
+  for (const VerdictRow& row : results.verdicts) {
+    if (row.aspect.empty())
+      skipped[row.method].push_back(row.perturbation == "parameter" ? row.level : row.perturbation);
+  }
+  Names bullets;
+  for (const auto& [method, names] : skipped)
+    bullets.push_back(
+        fmt::format("Not run, since it does not apply to {}: {}.", method, list_some(distinct(names), 20)));
+  return {.heading = "Verdicts",
+          .bullets = bullets,
+          .table = pivot.table(),
+          .legend =
+              "Each level against a change of seed. Sensitive: it moves the result significantly and by more "
+              "than a margin; "
+              "the figure is the overlap lost, or the change in the scores or metric. Unstable: the seeds "
+              "themselves overlap "
+              "by under 0.8. Undetermined: under 4 replicates, or nothing to compare."};
+}
+
+Section expectations(const Results& results) {
+  Section section{.heading = "Expectations", .table = {{"outcome", "expectation", "found"}}};
+  for (const ExpectationRow& row : results.expectations) {
+    section.table.push_back(
+        {row.outcome,
+         row.source.empty() ? row.expectation : fmt::format("{} ({})", row.expectation, row.source),
+         row.outcome == kDataMissing ? "" : row.found});
+  }
+  return section;
+}
+
 Section performance(const MetricIndex& metrics) {
   Pivot pivot({"method", "metric"});
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
-    if (row.key.perturbation != kUnperturbed || !row.endpoint.empty()) continue;
+    if (row.key.perturbation != kUnperturbed || (!row.endpoint.empty() && !is_headline(row.metric))) continue;
     const bool with_interval = position_of(kIntervalMetrics, row.metric).has_value();
     const bool warns = position_of(kWarningMetrics, row.metric) && series.median().value > 0;
     if (!with_interval && !warns && !position_of(kPlainMetrics, row.metric)) continue;
     pivot.set({row.key.method, describe_metric(row)}, describe_split(row.key),
               describe_series(series, with_interval));
   }
-  return {
-      .heading = "Training and held-out figures",
-      .table = pivot.table(),
-      .legend =
-          "Each is the median replicate's, with its 95% interval. Training figures show fit, not prediction. "
-          "Cross-validated auc compares samples within folds; auc_pooled compares across them."};
+  return {.heading = "Training and held-out figures",
+          .table = pivot.table(),
+          .legend =
+              "Each is the median replicate's, with its 95% interval. Training figures show fit, not "
+              "prediction; null_mean is "
+              "what the method reaches on shuffled outcomes. Cross-validated auc compares samples within "
+              "folds, and auc_pooled "
+              "across them."};
 }
 
-Section overlaps(const Results& results) {
-  std::map<std::pair<Names, std::string>, std::vector<MetricRow>> by_label;
-  std::vector<std::pair<Names, std::string>> order;
-  for (const OverlapRow& row : results.overlaps) {
-    if (row.key.split != kTrain) continue;
-    const std::pair key(level_of(row.key), row.label);
-    if (!by_label.contains(key)) order.push_back(key);
-    by_label[key].push_back({.value = row.jaccard, .status = "-"});
+Section comparisons(const Results& results) {
+  Section section{.heading = "Methods compared on held-out samples",
+                  .table = {{"method", "versus", "split", "difference", "adjusted p"}},
+                  .legend =
+                      "In auc, or in spearman if there are no classes. P values are DeLong's or the "
+                      "bootstrap's, adjusted by Holm's method."};
+  Names ranking;
+  for (const ComparisonRow& row : results.comparisons) {
+    if (row.metric == "mean_rank")
+      ranking.push_back(fmt::format("{} ({:.1f})", row.method, row.finding.value));
+    if (row.test != (row.metric == "auc_difference" ? "delong" : "bootstrap")) continue;
+    section.table.push_back({row.method, row.versus,
+                             describe_split({.cohort = row.cohort, .split = row.split}) +
+                                 (row.output.empty() ? "" : ", " + row.output),
+                             describe_finding(row.finding), describe_value("p", row.finding.p_adjusted)});
   }
+  if (!ranking.empty())
+    section.bullets.push_back("By mean rank: " + list_some(ranking, ranking.size()) + ".");
+  return section;
+}
+
+Section associations(const Results& results) {
+  Section section{.heading = "Associations",
+                  .table = {{"of", "in", "against", "measure", "value", "adjusted p"}},
+                  .legend = "P values are adjusted by Benjamini and Hochberg's method within each measure.",
+                  .on_terminal = false};
+  for (const AssociationRow& row : results.associations) {
+    section.table.push_back(
+        {row.method.empty() ? "share of " + row.subject : std::string(trim(row.method + " " + row.subject)),
+         std::string(trim(row.cohort + " " + row.split)), row.against, row.measure,
+         describe_finding(row.finding), describe_value("p", row.finding.p_adjusted)});
+  }
+  return section;
+}
+
+Section overlaps(const MetricIndex& metrics) {
   Pivot pivot({"method", "perturbation", "level"});
-  for (const auto& key : order)
-    pivot.set(key.first, key.second, describe_series(MetricIndex(by_label[key]).all()[0], false));
+  for (const MetricSeries& series : metrics.all()) {
+    const MetricRow& row = series.first();
+    const bool has_labels = metrics.find(row.key, "jaccard", kRejectedLabel) != nullptr;
+    if (row.metric == "jaccard" && row.key.split == kTrain && has_labels)
+      pivot.set(level_of(row.key), row.output, describe_series(series, false));
+  }
   return {
       .heading = "Overlap of the training cells' labels with the unperturbed run's",
       .table = pivot.table(),
@@ -62,7 +151,7 @@ Section perturbed_figures(const MetricIndex& metrics) {
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
     const bool counts_cells = row.metric == "cells_kept" && row.key.split == kTrain;
-    if (!counts_cells && !(position_of(kHeadlineMetrics, row.metric) && row.endpoint.empty())) continue;
+    if (!counts_cells && !(is_headline(row.metric) && row.endpoint.empty())) continue;
     perturbed = perturbed || row.key.perturbation != kUnperturbed;
     const std::string column = counts_cells
                                    ? row.output + " cells"
@@ -71,18 +160,25 @@ Section perturbed_figures(const MetricIndex& metrics) {
   }
   return {.heading = "Figures under each perturbation",
           .table = perturbed ? pivot.table() : std::vector<Names>{},
-          .legend = "Medians over replicates. Cells are those kept in training."};
+          .legend = "Medians over replicates. Cells are those kept in training.",
+          .on_terminal = false};
 }
 
 }  // namespace
 
 Document summarise(const Results& results) {
-  const MetricIndex metrics(results.metrics);
+  const std::vector<MetricRow> figures = metrics_with_overlaps(results);
+  const MetricIndex metrics(figures);
   return {results.study,
           {{.heading = "Failed steps", .bullets = results.failures},
+           warnings(results),
+           verdicts(results),
+           overlaps(metrics),
            performance(metrics),
-           overlaps(results),
+           comparisons(results),
            perturbed_figures(metrics),
+           associations(results),
+           expectations(results),
            {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}}};
 }
 

@@ -17,10 +17,18 @@ std::string describe_value(const std::string& metric, double value) {
 std::string describe_series(const MetricSeries& series, bool with_interval) {
   const MetricRow& row = series.median();
   if (std::isnan(row.value)) return row.status == "not_independent" ? "-" : row.status;
-  std::string text = describe_value(row.metric, row.value);
-  if (!with_interval) return text;
-  if (!std::isnan(row.ci_low)) text += fmt::format(" ({:.2f} to {:.2f})", row.ci_low, row.ci_high);
-  return row.status == kOk ? text : text + " " + row.status;
+  return with_interval
+             ? describe_finding(
+                   {.value = row.value, .ci_low = row.ci_low, .ci_high = row.ci_high, .status = row.status})
+             : describe_value(row.metric, row.value);
+}
+
+std::string describe_finding(const Finding& finding) {
+  if (std::isnan(finding.value)) return finding.status;
+  std::string text = describe_value("", finding.value);
+  if (!std::isnan(finding.ci_low))
+    text += fmt::format(" ({:.2f} to {:.2f})", finding.ci_low, finding.ci_high);
+  return finding.status == kOk ? text : text + " " + finding.status;
 }
 
 std::string describe_split(const RunKey& key) {

@@ -2,15 +2,21 @@ find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
 include(GoogleTest)
 
+phenoproof_library(calibration_trials calibration PUBLIC phenoproof_app)
+add_executable(phenoproof_calibration calibration/main.cpp)
+target_link_libraries(phenoproof_calibration PRIVATE phenoproof_calibration_trials)
+
 file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp reference/*.cpp end_to_end/*.cpp)
 add_executable(phenoproof_tests ${test_sources})
-target_link_libraries(phenoproof_tests PRIVATE phenoproof_app GTest::gmock GTest::gtest_main PkgConfig::highway)
+target_link_libraries(phenoproof_tests PRIVATE phenoproof_calibration_trials GTest::gmock GTest::gtest_main PkgConfig::highway)
 target_compile_definitions(phenoproof_tests PRIVATE
   PHENOPROOF_BINARY="$<TARGET_FILE:phenoproof>" PHENOPROOF_SOURCE="${PROJECT_SOURCE_DIR}")
 # The time goes into the product's code, so optimising the tests' own would only slow the build.
 target_compile_options(phenoproof_tests PRIVATE -O0)
 add_dependencies(phenoproof_tests phenoproof)
-gtest_discover_tests(phenoproof_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+# Tests run side by side, where threads that spin while they wait would starve each other.
+gtest_discover_tests(phenoproof_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(phenoproof_benchmarks ${benchmark_sources})

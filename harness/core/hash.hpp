@@ -16,7 +16,8 @@ struct Digest {
   uint64_t low = 0;
 
   std::string hex() const;
-  auto operator<=>(const Digest&) const = default;
+  auto operator<=>(const Digest&) const =
+      default;  // NOLINT(modernize-use-nullptr): misreads the defaulted operator
 };
 
 /// Hashes a sequence of values. Each is hashed with its length, so ("ab", "c") differs from ("a", "bc").

@@ -53,6 +53,11 @@ std::vector<Item> pick(const std::vector<Item>& items, const Indices& positions)
   return picked;
 }
 
+template <class Item>
+void append(std::vector<Item>& to, const std::vector<Item>& from) {
+  to.insert(to.end(), from.begin(), from.end());
+}
+
 /// For each of `count` positions, where it stands in `positions`, or kAbsent.
 inline Indices invert(const Indices& positions, size_t count) {
   Indices inverse(count, kAbsent);

@@ -26,6 +26,20 @@ uint32_t Random::negative_binomial(double mean, double dispersion) {
   return count;
 }
 
+double Random::binomial(double trials, double probability) {
+  if (probability > 0.5) return trials - binomial(trials, 1 - probability);
+  const double mean = trials * probability;
+  if (mean >= 30)
+    return std::clamp(std::round(mean + normal() * std::sqrt(mean * (1 - probability))), 0.0, trials);
+  double left = uniform();
+  double count = 0;
+  for (double mass = std::pow(1 - probability, trials); left >= mass && count < trials; ++count) {
+    left -= mass;
+    mass *= probability / (1 - probability) * (trials - count) / (count + 1);
+  }
+  return count;
+}
+
 std::vector<uint32_t> Random::permutation(size_t count) {
   Indices order = all_indices(count);
   shuffle(order);

@@ -41,6 +41,8 @@ class Random {
   double normal();
   /// With variance mean + dispersion * mean^2.
   uint32_t negative_binomial(double mean, double dispersion);
+  /// Exact while the rarer side expects under 30, and a rounded normal beyond.
+  double binomial(double trials, double probability);
 
   template <class Item>
   void shuffle(std::vector<Item>& items) {

@@ -62,6 +62,16 @@ struct Cells {
   uint32_t patient(size_t position) const { return cohort->patients.codes()[rows[position]]; }
   uint32_t sample(size_t position) const { return cohort->samples.codes()[rows[position]]; }
 
+  size_t count_patients() const { return distinct(pick(cohort->patients.codes(), rows)).size(); }
+
+  /// The positions of each sample's cells, for the samples that have any.
+  std::vector<Indices> by_sample() const {
+    std::vector<Indices> groups(cohort->samples.levels().size());
+    for (uint32_t position = 0; position < size(); ++position) groups[sample(position)].push_back(position);
+    std::erase(groups, Indices{});
+    return groups;
+  }
+
   Cells select(const Indices& positions) const {
     return {cohort, pick(rows, positions), matrix.select_rows(positions), scale, genes};
   }

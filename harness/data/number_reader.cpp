@@ -40,4 +40,27 @@ std::vector<double> numbers_in(const Column& column, std::string_view where) {
   return numbers;
 }
 
+Names categories_of(const Column& column) {
+  Names levels = column.levels();
+  std::erase_if(levels, means_missing);
+  NumberReader reader;
+  const bool numeric =
+      std::all_of(levels.begin(), levels.end(), [&](const std::string& level) { return reader.read(level); });
+  return numeric ? Names{} : levels;
+}
+
+std::vector<std::vector<double>> as_predictors(const Column& column, const Names& categories,
+                                               std::string_view where) {
+  if (categories.empty()) return {numbers_in(column, where)};
+  std::vector<std::vector<double>> indicators;
+  for (const std::string& category : categories) {
+    std::vector<double>& indicator = indicators.emplace_back();
+    for (size_t row = 0; row < column.size(); ++row) {
+      indicator.push_back(means_missing(column[row]) ? kMissing
+                                                     : static_cast<double>(column[row] == category));
+    }
+  }
+  return indicators;
+}
+
 }  // namespace phenoproof

@@ -11,6 +11,9 @@ enum class OutcomeKind { two_classes, several_classes, ordered, continuous };
 /// In the order of OutcomeKind.
 inline const Names kOutcomeKindNames{"two classes", "several classes", "ordered", "continuous"};
 
+inline const std::vector<OutcomeKind> kEveryOutcomeKind{
+    OutcomeKind::two_classes, OutcomeKind::several_classes, OutcomeKind::ordered, OutcomeKind::continuous};
+
 struct OutcomeType {
   OutcomeKind kind = OutcomeKind::two_classes;
   /// Empty unless has_classes().
@@ -25,6 +28,7 @@ struct OutcomeType {
   Names labels() const { return has_classes() ? classes : Names{"kept"}; }
   /// The names of a sample's scores: the one main score has an empty name.
   Names outputs() const { return kind == OutcomeKind::several_classes ? classes : Names{""}; }
+  size_t class_of_output(size_t output) const { return kind == OutcomeKind::two_classes ? positive : output; }
 };
 
 struct Outcomes {

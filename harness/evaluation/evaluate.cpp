@@ -1,9 +1,14 @@
 #include "harness/evaluation/evaluate.hpp"
 
 #include "harness/core/parallel.hpp"
+#include "harness/evaluation/associations.hpp"
+#include "harness/evaluation/comparisons.hpp"
+#include "harness/evaluation/expectations.hpp"
 #include "harness/evaluation/listings.hpp"
 #include "harness/evaluation/overlap.hpp"
+#include "harness/evaluation/probabilities.hpp"
 #include "harness/evaluation/split_metrics.hpp"
+#include "harness/evaluation/verdicts.hpp"
 
 namespace phenoproof {
 namespace {
@@ -17,8 +22,6 @@ auto gather(size_t count, const Make& make) {
   for (auto& part : parts) std::move(part.begin(), part.end(), std::back_inserter(rows));
   return rows;
 }
-
-using SplitsByKey = std::map<RunKey, const SplitResult*>;
 
 std::vector<OverlapRow> overlap_with_reference(const SplitResult& split, const SplitsByKey& by_key) {
   RunKey key = split.plan->key;
@@ -44,23 +47,62 @@ Names describe_failures(const std::vector<SplitResult>& splits) {
   return failures;
 }
 
+Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
+  Names notes;
+  for (const MethodSpec& method : study.methods) {
+    const auto runs = replicates_of(
+        {method.name, kUnperturbed, kBaseline, 0, study.cohorts[method.design.train].name(), kTrain}, by_key);
+    const auto same = [&](const SplitResult* run) {
+      return run->has_meaningful_scores() && encode(*run->parts[0]) == encode(*runs[0]->parts[0]);
+    };
+    if (runs.size() > 1 && method.method->info().uses_seed && std::all_of(runs.begin(), runs.end(), same)) {
+      notes.push_back(
+          fmt::format("{}: the seed had no effect, so its replicates measure no noise.", method.name));
+    }
+  }
+  return notes;
+}
+
 }  // namespace
 
-Results evaluate_plan(const Study& study, const Plan& plan, const Names& notes) {
+Results evaluate_plan(const Study& study, const StudyData& data, const Plan& plan, const NullPlan& nulls) {
   std::vector<SplitResult> splits(plan.splits.size());
   parallel_for(splits.size(), [&](size_t i) { splits[i] = collect_split(plan.splits[i], plan.graph); });
-  SplitsByKey by_key;
-  for (const SplitResult& split : splits) by_key[split.plan->key] = &split;
+  const SplitsByKey by_key = index_splits(splits);
+  const auto resampling = [&](size_t replicate) {
+    return Resampling{study.bootstrap, Random(hash_of(study.seed, replicate, "bootstrap"))};
+  };
 
-  Results results{.study = study.name, .notes = notes, .failures = describe_failures(splits)};
+  Results results{.study = study.name,
+                  .notes = data.notes(),
+                  .warnings = data.warnings(),
+                  .failures = describe_failures(splits)};
+  append(results.failures, failed_permutations(nulls, plan.graph));
+  append(results.notes, note_ignored_seeds(study, by_key));
   results.metrics = gather(splits.size(), [&](size_t i) {
-    return measure_split(
-        splits[i], {study.bootstrap, Random(hash_of(study.seed, plan.splits[i].key.replicate, "bootstrap"))});
+    std::vector<MetricRow> rows = measure_split(splits[i], resampling(plan.splits[i].key.replicate));
+    append(rows, permutation_rows(splits[i], nulls, plan.graph));
+    return rows;
   });
   results.overlaps =
       gather(splits.size(), [&](size_t i) { return overlap_with_reference(splits[i], by_key); });
+  results.verdicts = gather(splits.size(), [&](size_t i) { return verdicts_for(splits[i], by_key); });
+  for (const RunKey& key : plan.skipped) {
+    results.verdicts.push_back({.method = key.method,
+                                .perturbation = key.perturbation,
+                                .level = key.level,
+                                .cohort = key.cohort,
+                                .verdict = name_of(Verdict::not_applicable)});
+  }
+  const std::vector<const SplitResult*> typical = median_replicates(splits, by_key);
+  results.comparisons = compare_methods(typical, resampling(0));
+  results.associations = associate(typical);
   results.outcomes = list_outcomes(splits);
-  for (const SplitResult& split : splits) list_split(split, results);
+  for (const SplitResult& split : splits) {
+    list_split(split, results);
+    if (study.calibrate) add_calibrated_probabilities(split, by_key, results);
+  }
+  results.expectations = check_expectations(study.expectations, results);
   return results;
 }
 

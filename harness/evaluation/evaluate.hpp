@@ -1,11 +1,10 @@
 #pragma once
 
-#include "harness/results/tables.hpp"
-#include "harness/study/plan.hpp"
+#include "harness/evaluation/permutation_test.hpp"
 
 namespace phenoproof {
 
 /// The result tables of a plan whose graph has run.
-Results evaluate_plan(const Study& study, const Plan& plan, const Names& notes);
+Results evaluate_plan(const Study& study, const StudyData& data, const Plan& plan, const NullPlan& nulls);
 
 }  // namespace phenoproof

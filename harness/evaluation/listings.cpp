@@ -34,22 +34,34 @@ void add_outcomes(const Cells& cells, const std::string& endpoint, const Outcome
   }
 }
 
+std::string fold_name(const SplitResult& split, size_t fold) {
+  return split.cross_validated() ? std::to_string(fold) : "";
+}
+
 }  // namespace
+
+SampleRow sample_row(const SplitResult& split, const SampleResult& sample, const std::string& output,
+                     double score) {
+  return {split.plan->key,
+          fold_name(split, sample.fold),
+          split.cohort().samples.levels()[sample.sample],
+          split.cohort().patients.levels()[sample.patient],
+          output,
+          score};
+}
 
 void list_split(const SplitResult& split, Results& results) {
   const RunKey& key = split.plan->key;
-  const auto fold_name = [&](size_t fold) { return split.cross_validated() ? std::to_string(fold) : ""; };
+
   const Names outputs = split.plan->type.outputs();
   for (const SampleResult& sample : split.samples) {
     for (size_t k = 0; k < outputs.size(); ++k) {
-      results.samples.push_back({key, fold_name(sample.fold), split.cohort().samples.levels()[sample.sample],
-                                 split.cohort().patients.levels()[sample.patient], outputs[k],
-                                 sample.scores[k]});
+      results.samples.push_back(sample_row(split, sample, outputs[k], sample.scores[k]));
     }
   }
   for (size_t fold = 0; fold < split.parts.size() && key.split != kTest; ++fold) {
     for (const GeneWeight& gene : split.parts[fold]->genes)
-      results.genes.push_back({key, fold_name(fold), gene.gene, gene.weight});
+      results.genes.push_back({key, fold_name(split, fold), gene.gene, gene.weight});
   }
   if (key.replicate == 0 && (split.has_labels() || !split.cells.cell_scores.empty())) {
     results.cells.push_back({key, split.plan->selection->cells.cohort, split.rows, split.plan->type.labels(),
@@ -65,6 +77,8 @@ std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
     if (!listed.insert(&selection).second) continue;
     if (selection.outcomes)
       add_outcomes(selection.cells, "", {split.plan->type, selection.outcomes->values}, rows);
+    for (const Endpoint& endpoint : selection.endpoints)
+      add_outcomes(selection.cells, endpoint.name, endpoint.outcomes, rows);
   }
   // Another choice of cells repeats most samples; the unperturbed one comes first and is kept.
   const auto key = [](const OutcomeRow& row) { return std::tie(row.cohort, row.endpoint, row.sample); };

@@ -23,6 +23,22 @@ Clusters Observations::clusters() const {
   return {numbered, stratify_patients(numbered, truth, type).groups};
 }
 
+Observations Observations::select(const Indices& positions) const {
+  Observations chosen{type,    pick(units, positions),    pick(truth, positions),
+                      {},      pick(patients, positions), folds.empty() ? folds : pick(folds, positions),
+                      per_cell};
+  for (const Numbers& output : scores) chosen.scores.push_back(pick(output, positions));
+  return chosen;
+}
+
+std::pair<Indices, Indices> Observations::match(const Observations& other) const {
+  const Indices there = invert(
+      other.units, other.units.empty() ? 0 : *std::max_element(other.units.begin(), other.units.end()) + 1);
+  const Indices shared =
+      indices_where(size(), [&](size_t i) { return units[i] < there.size() && there[units[i]] != kAbsent; });
+  return {shared, pick(there, pick(units, shared))};
+}
+
 Observations observe(const SplitResult& result, const Outcomes& outcomes, bool per_cell) {
   Observations observed{.type = outcomes.type,
                         .scores = std::vector<Numbers>(result.plan->type.outputs().size()),
@@ -53,6 +69,10 @@ Observations observe(const SplitResult& result, const Outcomes& outcomes, bool p
 Observations observe(const SplitResult& result) {
   const Selection& selection = *result.plan->selection;
   return observe(result, {result.plan->type, selection.outcomes->values}, selection.judged_per_cell);
+}
+
+Observations observe_samples(const SplitResult& result) {
+  return observe(result, {{OutcomeKind::continuous, {}}, Numbers(result.cohort().cells.size())}, false);
 }
 
 }  // namespace phenoproof

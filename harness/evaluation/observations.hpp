@@ -26,6 +26,9 @@ struct Observations {
   double count_patients() const { return static_cast<double>(distinct(patients).size()); }
   /// Patients, stratified by outcome.
   Clusters clusters() const;
+  Observations select(const Indices& positions) const;
+  /// The positions here and there of the units that both have.
+  std::pair<Indices, Indices> match(const Observations& other) const;
 };
 
 /// Observations whose outcome, given by row of the cohort, is known.
@@ -33,5 +36,8 @@ Observations observe(const SplitResult& result, const Outcomes& outcomes, bool p
 
 /// Against the split's own outcome.
 Observations observe(const SplitResult& result);
+
+/// Every scored sample, whether or not it has an outcome; the truth is all zero.
+Observations observe_samples(const SplitResult& result);
 
 }  // namespace phenoproof

@@ -11,10 +11,18 @@ namespace {
 
 constexpr double kFewPatients = 3;
 
-double weighted_mean(const Numbers& values, const Numbers& weights) {
-  return std::inner_product(values.begin(), values.end(), weights.begin(), 0.0) /
-         std::accumulate(weights.begin(), weights.end(), 0.0);
+double weighted_mean(const Numbers& values, const Numbers& weights, const std::vector<bool>& among) {
+  double sum = 0;
+  double total = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double weight = among[i] ? weights[i] : 0;
+    sum += weight * values[i];
+    total += weight;
+  }
+  return total > 0 ? sum / total : kMissing;
 }
+
+Interval no_formula(double /*value*/, double /*inflation*/) { return {}; }
 
 class Judge {
  public:
@@ -22,17 +30,18 @@ class Judge {
       : observed_(observed),
         resampling_(resampling),
         clusters_(observed.clusters()),
-        ones_(observed.size(), 1) {}
+        ones_(observed.size(), 1),
+        everyone_(observed.size(), true) {}
 
-  std::vector<MetricRow> rows() && {
+  std::vector<MetricRow> outcome_rows() && {
     const OutcomeType& type = observed_.type;
-    if (type.kind == OutcomeKind::two_classes) {
-      add_ranking("", observed_.scores[0], observed_.in_class(type.positive));
-    } else {
-      for (size_t k = 0; k < type.classes.size(); ++k)
-        add_ranking(type.classes[k], observed_.scores[k], observed_.in_class(k));
-    }
-    type.has_classes() ? add_accuracy() : add_regression();
+    add_agreement(type.outputs());
+    type.has_classes() ? add_calls() : add_error();
+    return std::move(rows_);
+  }
+
+  std::vector<MetricRow> endpoint_rows(const Names& outputs) && {
+    add_agreement(outputs);
     return std::move(rows_);
   }
 
@@ -78,7 +87,14 @@ class Judge {
 
   void add_ranking(const std::string& output, const Numbers& scores, const std::vector<bool>& positive) {
     add_auc("auc", output, RankedScores(scores, positive, observed_.folds), positive);
-    if (observed_.cross_validated()) add_auc("auc_pooled", output, RankedScores(scores, positive), positive);
+    const RankedScores pooled(scores, positive);
+    if (observed_.cross_validated()) add_auc("auc_pooled", output, pooled, positive);
+    add(
+        "average_precision", output,
+        [&](const Numbers& weights) { return pooled.average_precision(weights); },
+        [&](double value, double inflation) {
+          return proportion_interval(value, observed_.count_patients(positive), inflation);
+        });
     MetricRow test{
         .output = output, .metric = "wilcoxon_p", .n = observed_.size(), .status = "not_independent"};
     if (!observed_.cross_validated() && !observed_.per_cell) {
@@ -100,50 +116,99 @@ class Judge {
                          [&](const Numbers& scores) { return scores[i] >= observed_.scores[truth][i]; }) == 1;
   }
 
-  void add_accuracy() {
-    Numbers right;
-    for (size_t i = 0; i < observed_.size(); ++i) right.push_back(is_right(i) ? 1 : 0);
+  // The share of right calls among some observations.
+  void add_rate(const std::string& metric, const Numbers& right, const std::vector<bool>& among) {
     add(
-        "accuracy", "", [&](const Numbers& weights) { return weighted_mean(right, weights); },
+        metric, "", [&](const Numbers& weights) { return weighted_mean(right, weights, among); },
         [&](double value, double inflation) {
-          return proportion_interval(value, observed_.count_patients(), inflation);
+          return proportion_interval(value, observed_.count_patients(among), inflation);
         });
   }
 
-  void add_correlation(const std::string& metric, decltype(pearson)* correlate, const Indices& groups) {
-    const auto statistic = [&](const Numbers& weights) {
-      const Indices drawn = repeat_by_weight(weights);
-      return correlate(pick(observed_.scores[0], drawn), pick(observed_.truth, drawn),
-                       groups.empty() ? groups : pick(groups, drawn));
+  void add_calls() {
+    Numbers right;
+    for (size_t i = 0; i < observed_.size(); ++i) right.push_back(is_right(i) ? 1 : 0);
+    add_rate("accuracy", right, everyone_);
+    std::vector<std::vector<bool>> classes;
+    double inverse_sizes = 0;
+    for (size_t k = 0; k < observed_.type.classes.size(); ++k)
+      inverse_sizes += 1 / observed_.count_patients(classes.emplace_back(observed_.in_class(k)));
+    const auto count = static_cast<double>(classes.size());
+    const auto balanced = [&](const Numbers& weights) {
+      double sum = 0;
+      for (const std::vector<bool>& members : classes) sum += weighted_mean(right, weights, members);
+      return sum / count;
     };
-    add(metric, "", statistic, [&](double value, double inflation) {
-      return correlation_interval(value, observed_.count_patients(), inflation);
+    add("balanced_accuracy", "", balanced, [&](double value, double inflation) {
+      return proportion_interval(value, count * count / inverse_sizes, inflation);
     });
+    if (observed_.type.kind != OutcomeKind::two_classes) return;
+    add_rate("sensitivity", right, classes[observed_.type.positive]);
+    add_rate("specificity", right, classes[1 - observed_.type.positive]);
   }
 
-  void add_regression() {
-    add_correlation("spearman", spearman, observed_.folds);
-    if (observed_.cross_validated()) add_correlation("spearman_pooled", spearman, {});
-    add_correlation("pearson", pearson, observed_.folds);
+  void add_correlation(const std::string& metric, size_t output, const std::string& name,
+                       Correlate* correlate, const Indices& groups) {
+    add(
+        metric, name,
+        [&](const Numbers& weights) {
+          return resampled(correlate, observed_.scores[output], observed_.truth, groups, weights);
+        },
+        [&](double value, double inflation) {
+          return correlation_interval(value, observed_.count_patients(), inflation);
+        });
+  }
+
+  void add_agreement(const Names& outputs) {
+    for (size_t k = 0; k < outputs.size(); ++k) {
+      if (observed_.type.has_classes()) {
+        add_ranking(outputs[k], observed_.scores[k], observed_.in_class(observed_.type.class_of_output(k)));
+        continue;
+      }
+      add_correlation("spearman", k, outputs[k], spearman, observed_.folds);
+      if (observed_.cross_validated()) add_correlation("spearman_pooled", k, outputs[k], spearman, {});
+      add_correlation("pearson", k, outputs[k], pearson, observed_.folds);
+    }
+  }
+
+  void add_error() {
     Numbers errors;
     for (size_t i = 0; i < observed_.size(); ++i)
       errors.push_back(std::abs(observed_.scores[0][i] - observed_.truth[i]));
     add(
-        "mean_absolute_error", "", [&](const Numbers& weights) { return weighted_mean(errors, weights); },
-        [](double, double) { return Interval{}; });
+        "mean_absolute_error", "",
+        [&](const Numbers& weights) { return weighted_mean(errors, weights, everyone_); }, no_formula);
   }
 
   const Observations& observed_;
   const Resampling& resampling_;
   Clusters clusters_;
   Numbers ones_;
+  std::vector<bool> everyone_;
   std::vector<MetricRow> rows_;
 };
 
 }  // namespace
 
 std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling) {
-  return Judge(observed, resampling).rows();
+  return Judge(observed, resampling).outcome_rows();
+}
+
+std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs,
+                                      const Resampling& resampling) {
+  return Judge(observed, resampling).endpoint_rows(outputs);
+}
+
+Numbers headline_values(const Observations& observed) {
+  Numbers values;
+  for (size_t k = 0; k < observed.scores.size(); ++k) {
+    values.push_back(observed.type.has_classes()
+                         ? RankedScores(observed.scores[k],
+                                        observed.in_class(observed.type.class_of_output(k)), observed.folds)
+                               .auc()
+                         : spearman(observed.scores[k], observed.truth, observed.folds));
+  }
+  return values;
 }
 
 }  // namespace phenoproof

@@ -13,6 +13,13 @@ struct Resampling {
   Random random;
 };
 
+/// For each output, `auc` or `spearman` as `judge` gives it, without an interval.
+Numbers headline_values(const Observations& observed);
+
+/// How well scores rank or follow an endpoint that they were not trained on, and so cannot call.
+std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs,
+                                      const Resampling& resampling);
+
 /// How well scores predict an outcome, with intervals. The rows' keys are left empty. docs/statistics.md
 /// gives the rules.
 std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling);

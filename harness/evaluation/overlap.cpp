@@ -29,4 +29,20 @@ std::vector<OverlapRow> overlap(const SplitResult& reference, const SplitResult&
   return rows;
 }
 
+bool is_substantial(const OverlapRow& row, size_t cells) {
+  return row.label != kRejectedLabel &&
+         std::max(row.n_reference, row.n_perturbed) * 100 >= std::max<size_t>(cells, 1);
+}
+
+double worst_overlap(const std::vector<OverlapRow>& rows) {
+  if (rows[0].n_both == 0) return kMissing;
+  double worst = 1;
+  size_t agreeing = 0;
+  for (size_t k = 1; k < rows.size(); ++k) {
+    if (is_substantial(rows[k], rows[0].n_both)) worst = std::min(worst, rows[k].jaccard);
+    agreeing += rows[k].n_both;
+  }
+  return std::min(worst, static_cast<double>(agreeing) / static_cast<double>(rows[0].n_both));
+}
+
 }  // namespace phenoproof

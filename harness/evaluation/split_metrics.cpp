@@ -3,17 +3,63 @@
 namespace phenoproof {
 namespace {
 
-// With no cell kept, or only one class, the sample scores are made up or all alike: their AUC would be a
-// quiet 0.5.
-std::vector<MetricRow> outcome_rows(const SplitResult& result, const Resampling& resampling) {
-  Observations observed = observe(result);
-  const bool meaningless = result.status == kDegenerate || result.status == kOneClass || result.rows.empty();
-  std::vector<MetricRow> rows = judge(observed, {meaningless ? 0 : resampling.draws, resampling.random});
+std::vector<MetricRow> outcome_rows(const SplitResult& result, Resampling resampling) {
+  const Selection& selection = *result.plan->selection;
+  if (!result.has_meaningful_scores()) resampling.draws = 0;
+  std::vector<MetricRow> rows;
+  if (selection.outcomes) rows = judge(observe(result), resampling);
+  for (const Endpoint& endpoint : selection.endpoints) {
+    for (MetricRow& row : judge_endpoint(observe(result, endpoint.outcomes, endpoint.judged_per_cell),
+                                         result.plan->type.outputs(), resampling)) {
+      row.endpoint = endpoint.name;
+      rows.push_back(std::move(row));
+    }
+  }
   for (MetricRow& row : rows) {
-    if (meaningless) row.value = kMissing;
+    if (!result.has_meaningful_scores()) row.value = kMissing;
     if (result.status != kOk && row.status != "not_independent") row.status = result.status;
   }
   return rows;
+}
+
+// For each level of the truth column, the label that a perfect method would give.
+std::vector<int16_t> true_labels(const SplitResult& result, const Column& truth) {
+  const std::optional<Outcomes>& own = result.plan->selection->outcomes;
+  const OutcomeType& type = result.plan->type;
+  std::vector<int16_t> labels;
+  for (const std::string& level : truth.levels()) {
+    const bool irrelevant =
+        same_label(level, kRejectedLabel) || same_label(level, "false") || same_label(level, "0");
+    int16_t& label = labels.emplace_back(type.has_classes() || irrelevant ? kRejected : 0);
+    for (size_t k = 0; k < type.classes.size(); ++k) {
+      if (same_label(level, type.classes[k]) || (own && same_label(level, own->type.classes[k])))
+        label = static_cast<int16_t>(k);
+    }
+  }
+  return labels;
+}
+
+std::vector<MetricRow> truth_rows(const SplitResult& result) {
+  const Setting* const name = result.plan->selection->spec->find("truth");
+  if (name == nullptr || !result.has_labels()) return {};
+  const Column& truth = find_column(result.cohort(), *name);
+  const std::vector<int16_t> by_level = true_labels(result, truth);
+  size_t relevant = 0;
+  size_t right = 0;
+  for (size_t i = 0; i < result.rows.size(); ++i) {
+    const int16_t label = truth.missing(result.rows[i]) ? kRejected : by_level[truth.codes()[result.rows[i]]];
+    relevant += label != kRejected ? 1U : 0U;
+    right += label != kRejected && label == result.cells.labels[i] ? 1U : 0U;
+  }
+  const size_t kept = result.rows.size() - result.count_label(kRejected);
+  const auto share = [&](const std::string& metric, size_t part, size_t whole) {
+    return MetricRow{.metric = metric,
+                     .value = whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : kMissing,
+                     .n = whole,
+                     .status = whole > 0 ? result.status : "undefined"};
+  };
+  return {share("cell_precision", right, kept), share("cell_recall", right, relevant),
+          share("cell_f1", 2 * right, kept + relevant)};
 }
 
 std::vector<MetricRow> count_rows(const SplitResult& result) {
@@ -43,8 +89,7 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
   if (result.plan->key.split == kTest && fit.model_genes > 0)
     add("genes_missing", fit.missing_genes, fit.model_genes);
   if (result.plan->key.split == kTrain) {
-    if (result.plan->method->method->info().emits.genes)
-      add("genes_selected", fit.genes.size(), fit.model_genes);
+    if (result.plan->method->emits.genes) add("genes_selected", fit.genes.size(), fit.model_genes);
     for (const auto& [name, value] : fit.figures) add(name, value, cells);
   }
   return rows;
@@ -53,9 +98,9 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
 }  // namespace
 
 std::vector<MetricRow> measure_split(const SplitResult& result, const Resampling& resampling) {
-  std::vector<MetricRow> rows;
-  if (result.plan->selection->outcomes) rows = outcome_rows(result, resampling);
-  for (MetricRow& row : count_rows(result)) rows.push_back(std::move(row));
+  std::vector<MetricRow> rows = outcome_rows(result, resampling);
+  append(rows, count_rows(result));
+  append(rows, truth_rows(result));
   for (MetricRow& row : rows) row.key = result.plan->key;
   return rows;
 }

@@ -3,11 +3,6 @@
 namespace phenoproof {
 namespace {
 
-template <class Item>
-void append(std::vector<Item>& to, const std::vector<Item>& from) {
-  to.insert(to.end(), from.begin(), from.end());
-}
-
 void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
   const Cohort& cohort = result.cohort();
   const Indices position = invert(part.samples, cohort.samples.levels().size());
@@ -21,8 +16,9 @@ void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
   for (size_t i = 0; i < samples.size(); ++i) {
     for (const Numbers& scores : part.prediction.sample_scores) samples[i].scores.push_back(scores[i]);
   }
-  result.small_samples += std::erase_if(
-      samples, [&](const SampleResult& sample) { return sample.cells < result.plan->selection->min_cells; });
+  result.small_samples += std::erase_if(samples, [&](const SampleResult& sample) {
+    return sample.cells < result.plan->selection->spec->min_cells;
+  });
   append(result.samples, samples);
 }
 
@@ -36,6 +32,7 @@ void add_cells(const Scored& part, SplitResult& result) {
 }
 
 void sort_by_name(SplitResult& result) {
+  if (result.parts.size() == 1) return;
   const Indices order = order_of(result.rows);
   const auto reorder = [&](auto& values) {
     if (!values.empty()) values = pick(values, order);
@@ -72,8 +69,7 @@ std::string status_of(const SplitResult& result) {
   if (any_part(rejects_all)) return "some_folds_degenerate";
   if (any_part([](const Scored& part) { return part.missing_genes * 2 > part.model_genes; }))
     return "low_gene_coverage";
-  if (result.plan->method->method->info().emits.genes &&
-      any_part([](const Scored& part) { return part.genes.empty(); }))
+  if (result.plan->method->emits.genes && any_part([](const Scored& part) { return part.genes.empty(); }))
     return "no_genes_selected";
   return kOk;
 }
@@ -81,12 +77,17 @@ std::string status_of(const SplitResult& result) {
 }  // namespace
 
 SplitResult collect_split(const PlannedSplit& plan, const Graph& graph) {
-  SplitResult result{.plan = &plan};
+  std::vector<const Scored*> parts;
   for (const Step<Scored> step : plan.parts) {
     if (graph.result(step) == nullptr)
       return {.plan = &plan, .status = kFailed, .failure = graph.failure(step)};
-    result.parts.push_back(graph.result(step));
+    parts.push_back(graph.result(step));
   }
+  return collect_split(plan, parts);
+}
+
+SplitResult collect_split(const PlannedSplit& plan, const std::vector<const Scored*>& parts) {
+  SplitResult result{.plan = &plan, .parts = parts};
   for (uint32_t fold = 0; fold < result.parts.size(); ++fold) {
     if (result.parts[fold]->prediction.sample_scores.empty()) continue;
     add_cells(*result.parts[fold], result);

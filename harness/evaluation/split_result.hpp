@@ -37,6 +37,8 @@ struct SplitResult {
 
   const Cohort& cohort() const { return *plan->selection->cells.cohort; }
   bool cross_validated() const { return plan->key.split == kCrossValidated; }
+  /// With no cell kept, or only one class, the sample scores are made up or all alike.
+  bool has_meaningful_scores() const { return !rows.empty() && status != kDegenerate && status != kOneClass; }
   bool has_labels() const { return !cells.labels.empty(); }
   size_t count_label(int16_t label) const {
     return static_cast<size_t>(std::count(cells.labels.begin(), cells.labels.end(), label));
@@ -44,5 +46,6 @@ struct SplitResult {
 };
 
 SplitResult collect_split(const PlannedSplit& plan, const Graph& graph);
+SplitResult collect_split(const PlannedSplit& plan, const std::vector<const Scored*>& parts);
 
 }  // namespace phenoproof

@@ -7,6 +7,7 @@ namespace phenoproof {
 namespace {
 
 Indices choose_genes(const Cells& cells, size_t count) {
+  if (cells.genes.empty()) return {};
   const ColumnMoments moments = column_moments(cells.matrix);
   if (cells.scale == Scale::features || cells.scale == Scale::scaled) {
     return most_variable(moments.variances, cells.genes.size());
@@ -33,15 +34,18 @@ Indices find_columns(const Cells& cells, const Names& genes) {
 Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions& options) {
   const Indices columns = choose_genes(cells, options.variable_genes);
   return {pick(cells.cohort->genes, pick(cells.genes, columns)),
-          learn_scaling(log_normalised(cells.matrix, cells.scale, columns)), options.standardise};
+          learn_scaling(log_normalised(cells.matrix, cells.scale, columns)), options.standardise,
+          cells.scale};
 }
 
 Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
   const Indices columns = find_columns(cells, preprocessing.genes);
   Matrix matrix = log_normalised(cells.matrix, cells.scale, columns);
   if (preprocessing.standardise && cells.scale != Scale::scaled) {
-    matrix =
-        standardised(matrix, scale_by == ScaleBy::training ? preprocessing.scaling : learn_scaling(matrix));
+    // Training data that came scaled has no scaling to hand on.
+    const bool alone = scale_by == ScaleBy::own_cells && (preprocessing.scale == Scale::scaled ||
+                                                          cells.count_patients() >= kFewestToScaleAlone);
+    matrix = standardised(matrix, alone ? learn_scaling(matrix) : preprocessing.scaling);
   }
   return {matrix, static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent))};
 }

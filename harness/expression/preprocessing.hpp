@@ -19,18 +19,27 @@ struct Preprocessing {
   /// Of the log-normalised training cells.
   Scaling scaling;
   bool standardise = true;
+  /// Of the training cells.
+  Scale scale = Scale::counts;
 
   Preprocessing reordered(const Indices& order) const {
-    return {pick(genes, order), {pick(scaling.means, order), pick(scaling.deviations, order)}, standardise};
+    return {pick(genes, order),
+            {pick(scaling.means, order), pick(scaling.deviations, order)},
+            standardise,
+            scale};
   }
 };
 
 Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions& options);
 
+inline constexpr size_t kFewestToScaleAlone = 4;
+
 enum class ScaleBy {
   /// For the training cells and held-out folds.
   training,
-  /// For another cohort, whose platform shifts every gene.
+  /// For another cohort, whose platform shifts every gene. With under kFewestToScaleAlone patients that would
+  /// centre
+  /// each on itself, so the training scaling is used.
   own_cells
 };
 

@@ -60,6 +60,13 @@ Setting Setting::renamed(std::string new_key) const {
   return copy;
 }
 
+Setting Setting::relocated(const std::string& place) const {
+  Setting copy = *this;
+  copy.where = place;
+  for (Setting& item : copy.items) item = item.relocated(place);
+  return copy;
+}
+
 const std::string& Setting::as_text() const {
   if (kind != Kind::scalar) expected("a single value");
   return text;

@@ -41,6 +41,8 @@ struct Setting {
   void set(Setting entry);
   void erase(std::string_view name);
   Setting renamed(std::string new_key) const;
+  /// With errors in it, at any depth, said to be at `place`.
+  Setting relocated(const std::string& place) const;
 
   const std::string& as_text() const;
   double as_number(double least = std::numeric_limits<double>::lowest(),

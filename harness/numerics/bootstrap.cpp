@@ -29,11 +29,4 @@ Interval percentile_interval(const Numbers& draws) {
   return {quantile(draws, 0.025), quantile(draws, 0.975)};
 }
 
-Indices repeat_by_weight(const Numbers& weights) {
-  Indices positions;
-  for (uint32_t i = 0; i < weights.size(); ++i)
-    positions.insert(positions.end(), static_cast<size_t>(weights[i]), i);
-  return positions;
-}
-
 }  // namespace phenoproof

@@ -26,7 +26,4 @@ Numbers bootstrap(const Clusters& clusters, size_t draws, const Random& random,
 /// The middle 95% of the draws on which the statistic is defined.
 Interval percentile_interval(const Numbers& draws);
 
-/// Each observation's position, as often as it was drawn.
-Indices repeat_by_weight(const Numbers& weights);
-
 }  // namespace phenoproof

@@ -38,4 +38,31 @@ double spearman(const Numbers& x, const Numbers& y, const Indices& groups) {
   return pearson(average_ranks(x), average_ranks(y), groups);
 }
 
+Numbers pearson_with_each(const std::vector<Numbers>& vectors, const Numbers& y) {
+  const Numbers b = centred(y, {});
+  const double b_squares = dot(b, b);
+  Numbers correlations;
+  for (const Numbers& x : vectors) {
+    double sum = 0;
+    double squares = 0;
+    double products = 0;
+    for (size_t i = 0; i < x.size(); ++i) {
+      const double a = x[i] - x[0];
+      sum += a;
+      squares += a * a;
+      products += a * b[i];
+    }
+    const double scale = std::sqrt((squares - sum * sum / static_cast<double>(x.size())) * b_squares);
+    correlations.push_back(scale > 0 ? products / scale : kMissing);
+  }
+  return correlations;
+}
+
+double resampled(Correlate* correlate, const Numbers& x, const Numbers& y, const Indices& groups,
+                 const Numbers& weights) {
+  Indices drawn;
+  for (uint32_t i = 0; i < weights.size(); ++i) drawn.insert(drawn.end(), static_cast<size_t>(weights[i]), i);
+  return correlate(pick(x, drawn), pick(y, drawn), groups.empty() ? groups : pick(groups, drawn));
+}
+
 }  // namespace phenoproof

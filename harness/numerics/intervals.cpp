@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "harness/numerics/rank_tests.hpp"
+
 namespace phenoproof {
 namespace {
 
@@ -18,6 +20,12 @@ Interval score_interval(double observed, const Variance& variance) {
     return inside;
   };
   return {limit(0), limit(1)};
+}
+
+// A perfect correlation is taken as one swap of neighbouring ranks short of it, so that it is not certain.
+double fisher_z(double correlation, double count) {
+  const double highest = 1 - 12 / (count * (count * count - 1));
+  return std::atanh(std::clamp(correlation, -highest, highest));
 }
 
 }  // namespace
@@ -38,11 +46,14 @@ Interval correlation_interval(double correlation, double count, double inflation
   if (std::isnan(correlation)) return {};
   if (count <= 3) return {-1, 1};
   const double margin = kNormalQuantile975 * std::sqrt(inflation / (count - 3));
-  // A perfect correlation is taken as one swap of neighbouring ranks short of it, to keep its interval open.
-  const double highest = 1 - 12 / (count * (count * count - 1));
-  const double centre = std::atanh(std::clamp(correlation, -highest, highest));
+  const double centre = fisher_z(correlation, count);
   return {std::min(correlation, std::tanh(centre - margin)),
           std::max(correlation, std::tanh(centre + margin))};
+}
+
+double correlation_p(double correlation, double count, double inflation) {
+  return count > 3 ? two_sided_normal_p(fisher_z(correlation, count) * std::sqrt((count - 3) / inflation))
+                   : kMissing;
 }
 
 }  // namespace phenoproof

@@ -20,7 +20,15 @@ Interval auc_score_interval(double auc, double positives, double negatives, doub
 /// Wilson's interval.
 Interval proportion_interval(double proportion, double count, double inflation);
 
+/// Fieller's correction to the variance of a transformed rank correlation.
+inline constexpr double kSpearmanInflation = 1.06;
+
 /// By Fisher's transformation.
 Interval correlation_interval(double correlation, double count, double inflation);
+double correlation_p(double correlation, double count, double inflation);
+
+inline Interval normal_interval(double value, double standard_error) {
+  return {value - kNormalQuantile975 * standard_error, value + kNormalQuantile975 * standard_error};
+}
 
 }  // namespace phenoproof

@@ -60,4 +60,24 @@ double rank_sum_p(const Numbers& first, const Numbers& second) {
                             m * n / ((m + n) * (m + n - 1)) * sum_of_squares(ranks, (m + n + 1) / 2));
 }
 
+double signed_rank_p(Numbers differences) {
+  if (differences.empty()) return kMissing;
+  const size_t zeros = std::erase(differences, 0.0);
+  Numbers sizes;
+  for (const double difference : differences) sizes.push_back(std::abs(difference));
+  const Numbers ranks = average_ranks(sizes);
+  double rising = 0;
+  for (size_t i = 0; i < ranks.size(); ++i) rising += differences[i] > 0 ? ranks[i] : 0;
+  const size_t total = ranks.size() * (ranks.size() + 1) / 2;
+  if (zeros > 0 || ranks.size() > kLargestExact || has_ties(sizes)) {
+    return corrected_normal_p(rising - static_cast<double>(total) / 2, sum_of_squares(ranks, 0) / 4);
+  }
+  Numbers ways(total + 1);
+  ways[0] = 1;
+  for (size_t rank = 1; rank <= ranks.size(); ++rank) {
+    for (size_t sum = total; sum >= rank; --sum) ways[sum] += ways[sum - rank];
+  }
+  return two_sided_p(ways, static_cast<size_t>(rising));
+}
+
 }  // namespace phenoproof

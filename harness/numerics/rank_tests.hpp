@@ -11,4 +11,8 @@ double two_sided_normal_p(double z);
 /// nothing is tied, otherwise normal with tie and continuity corrections. All values equal give 1.
 double rank_sum_p(const Numbers& first, const Numbers& second);
 
+/// The two-sided Wilcoxon signed-rank test as R does it: zeros are left out, and it is exact for under 50
+/// differences with no zeros or ties.
+double signed_rank_p(Numbers differences);
+
 }  // namespace phenoproof

@@ -36,4 +36,15 @@ double mean(const Numbers& values) {
   return count > 0 ? sum / count : kMissing;
 }
 
+double variance(const Numbers& values) {
+  if (values.size() < 2) return 0;
+  // Measuring from a member makes the variance of equal values exactly zero.
+  Numbers shifted = values;
+  for (double& value : shifted) value -= values[0];
+  const double centre = mean(shifted);
+  double squares = 0;
+  for (const double value : shifted) squares += (value - centre) * (value - centre);
+  return squares / static_cast<double>(values.size() - 1);
+}
+
 }  // namespace phenoproof

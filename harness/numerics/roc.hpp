@@ -15,6 +15,12 @@ class RankedScores {
   double auc(const Numbers& weights) const;
   double auc() const { return auc(Numbers(entries_.size(), 1)); }
 
+  /// Precision averaged over the steps of recall, with tied scores as one step. For scores without groups.
+  double average_precision(const Numbers& weights) const;
+
+  /// Each observation's part in the AUC's sampling error: its pairs won, less those expected, over all pairs.
+  Numbers influences() const;
+
  private:
   struct Entry {
     uint32_t index;
@@ -25,5 +31,12 @@ class RankedScores {
   /// By group, then by descending score.
   std::vector<Entry> entries_;
 };
+
+/// Element by element.
+Numbers differences(Numbers first, const Numbers& second);
+
+/// DeLong's variance from the influences of an AUC, or of a difference of two. Observations of one cluster
+/// are taken together, as Obuchowski does; with one in each it is DeLong's own.
+double delong_variance(const Numbers& influences, const std::vector<bool>& positive, const Indices& clusters);
 
 }  // namespace phenoproof

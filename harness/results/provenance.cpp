@@ -11,7 +11,9 @@ using Json = nlohmann::ordered_json;
 Json to_json(const Setting& setting) {
   if (setting.kind == Setting::Kind::scalar) {
     const Json parsed = Json::parse(setting.text, nullptr, false);
-    return parsed.is_number() || parsed.is_boolean() ? parsed : Json(setting.text);
+    // A value such as 1.10 may be a name, so it stays text unless it would be written back the same.
+    return (parsed.is_number() || parsed.is_boolean()) && parsed.dump() == setting.text ? parsed
+                                                                                        : Json(setting.text);
   }
   Json json = setting.kind == Setting::Kind::list ? Json::array() : Json::object();
   for (const Setting& item : setting.items)
@@ -35,11 +37,25 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
                   {"study", to_json(provenance.study)},
                   {"inputs", inputs},
                   {"notes", results.notes},
+                  {"warnings", results.warnings},
                   {"failures", results.failures},
                   {"threads", provenance.threads},
                   {"fits_run", provenance.fits_run},
                   {"seconds", provenance.seconds}};
   folder.stage("provenance.json", json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+Setting read_recorded_study(const Path& folder) {
+  const Path path = folder / "provenance.json";
+  if (!exists(path))
+    throw InputError("{} is not a result folder: it has no provenance.json.", folder.string());
+  // JSON is YAML.
+  const Setting root = parse_yaml(read_file(path), path.string());
+  if (const Setting& version = root.at("format_version"); version.as_count() > kResultFormat) {
+    version.fail("these results come from a later phenoproof. This one reads formats up to {}.",
+                 kResultFormat);
+  }
+  return root.at("study");
 }
 
 }  // namespace phenoproof

@@ -21,4 +21,7 @@ struct Provenance {
 
 void stage_provenance(const Provenance& provenance, const Results& results, ResultFolder& folder);
 
+/// The resolved study of a result folder. Throws unless this release can read the folder.
+Setting read_recorded_study(const Path& folder);
+
 }  // namespace phenoproof

@@ -36,4 +36,17 @@ const MetricSeries* MetricIndex::find(const RunKey& key, const std::string& metr
   return found != positions_.end() ? &series_[found->second] : nullptr;
 }
 
+std::vector<MetricRow> metrics_with_overlaps(const Results& results) {
+  std::vector<MetricRow> rows = results.metrics;
+  for (const OverlapRow& row : results.overlaps) {
+    rows.push_back({.key = row.key,
+                    .output = row.label,
+                    .metric = "jaccard",
+                    .value = row.jaccard,
+                    .n = row.n_reference + row.n_perturbed - row.n_both,
+                    .status = std::isnan(row.jaccard) ? "undefined" : kOk});
+  }
+  return rows;
+}
+
 }  // namespace phenoproof

@@ -6,6 +6,15 @@
 
 namespace phenoproof {
 
+/// The metric by which runs and methods are compared.
+inline bool is_headline(const std::string& metric) { return metric == "auc" || metric == "spearman"; }
+
+/// What a headline metric is by chance. It stands in where a run has no value, so that runs can be compared.
+inline double chance_level(const std::string& metric) { return metric == "auc" ? 0.5 : 0; }
+
+/// The rows of metrics.csv, then those of overlap.csv as the metric `jaccard` with the label as its output.
+std::vector<MetricRow> metrics_with_overlaps(const Results& results);
+
 /// One metric of one run, over its replicates.
 struct MetricSeries {
   std::vector<const MetricRow*> replicates;

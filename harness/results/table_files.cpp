@@ -1,7 +1,11 @@
 #include "harness/results/table_files.hpp"
 
+#include <fmt/ranges.h>
+
+#include "harness/core/error.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/io/csv_writer.hpp"
+#include "harness/io/delimited.hpp"
 
 namespace phenoproof {
 namespace {
@@ -10,6 +14,7 @@ template <class Row>
 std::string header_of() {
   std::string header(Row::kHeader);
   if (header.starts_with("KEY")) header.replace(0, 3, RunKey::kHeader);
+  if (header.ends_with("FINDING")) header.replace(header.size() - 7, 7, Finding::kHeader);
   return header + '\n';
 }
 
@@ -49,15 +54,80 @@ std::string format_cells(const CellRows& cells) {
   return csv.text();
 }
 
-}  // namespace
+template <class Field>
+void read_fields(const DelimitedReader& reader, size_t& column, Field& field) {
+  if constexpr (requires { Field::kHeader; }) {
+    std::apply([&](auto&... parts) { (read_fields(reader, column, parts), ...); }, Field::fields(field));
+  } else if constexpr (std::is_same_v<Field, std::string>) {
+    field = unprotected(reader.fields()[column++]);
+  } else {
+    const std::string_view text = reader.fields()[column++];
+    const std::optional<double> number = parse_number(text);
+    if (std::is_integral_v<Field> ? !number || *number < 0 || *number > 1e15
+                                  : !number && !means_missing(text)) {
+      throw InputError("{}: expected a number in column '{}', found '{}'.", reader.where(),
+                       reader.header()[column - 1], text);
+    }
+    field = static_cast<Field>(number.value_or(kMissing));
+  }
+}
 
-void stage_tables(const Results& results, ResultFolder& folder) {
-  std::apply([&](const auto&... tables) { (stage_table(tables, folder), ...); }, Results::tables(results));
+template <class Row>
+DelimitedReader open_table(const Path& folder) {
+  DelimitedReader reader(folder / Row::kFile);
+  if (fmt::format("{}\n", fmt::join(reader.header(), ",")) != header_of<Row>()) {
+    throw InputError("{}: expected the columns {}", (folder / Row::kFile).string(), trim(header_of<Row>()));
+  }
+  return reader;
+}
+
+template <class Row>
+void read_table(const Path& folder, std::vector<Row>& rows) {
+  if (!std::is_same_v<Row, MetricRow> && !exists(folder / Row::kFile)) return;
+  for (DelimitedReader reader = open_table<Row>(folder); reader.next();) {
+    size_t column = 0;
+    read_fields(reader, column, rows.emplace_back());
+  }
+}
+
+void stage_cells(const Results& results, ResultFolder& folder) {
   Names members(results.cells.size());
   parallel_for(members.size(), [&](size_t i) { members[i] = gzip(format_cells(results.cells[i])); });
   std::string file = gzip(header_of<CellRows>());
   for (const std::string& member : members) file += member;
   folder.stage(CellRows::kFile, file);
+}
+
+}  // namespace
+
+void stage_tables(const Results& results, ResultFolder& folder) {
+  std::apply([&](const auto&... tables) { (stage_table(tables, folder), ...); }, Results::tables(results));
+  stage_cells(results, folder);
+}
+
+void stage_predictions(const Results& results, ResultFolder& folder) {
+  stage_table(results.samples, folder);
+  stage_cells(results, folder);
+}
+
+Results read_tables(const Path& folder) {
+  Results results;
+  std::apply([&](auto&... tables) { (read_table(folder, tables), ...); }, Results::tables(results));
+  return results;
+}
+
+std::map<RunKey, std::map<std::string, std::string>> read_cell_labels(
+    const Path& folder, const std::function<bool(const RunKey&)>& wanted) {
+  std::map<RunKey, std::map<std::string, std::string>> labels;
+  if (!exists(folder / CellRows::kFile)) return labels;
+  RunKey key;
+  for (DelimitedReader reader = open_table<CellRows>(folder); reader.next();) {
+    size_t cell = 0;
+    read_fields(reader, cell, key);
+    const std::string_view label = unprotected(reader.fields()[cell + 2]);
+    if (wanted(key) && !label.empty()) labels[key].emplace(unprotected(reader.fields()[cell]), label);
+  }
+  return labels;
 }
 
 }  // namespace phenoproof

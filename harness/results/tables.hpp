@@ -38,9 +38,13 @@ struct RunKey {
     return std::tie(key.method, key.perturbation, key.level, key.replicate, key.cohort, key.split);
   }
 
-  auto operator<=>(const RunKey&) const = default;
+  auto operator<=>(const RunKey&) const =
+      default;  // NOLINT(modernize-use-nullptr): misreads the defaulted operator
 
   RunKey with_replicate(size_t number) const { return {method, perturbation, level, number, cohort, split}; }
+  RunKey with_split(std::string name) const {
+    return {method, perturbation, level, replicate, cohort, std::move(name)};
+  }
   RunKey unperturbed() const { return {method, kUnperturbed, kBaseline, replicate, cohort, split}; }
 };
 
@@ -121,6 +125,106 @@ struct GeneRow {
   static auto fields(auto& row) { return std::tie(row.key, row.fold, row.gene, row.weight); }
 };
 
+enum class Verdict { invariant, within_noise, sensitive, unstable, undetermined, not_applicable };
+
+/// In the order of Verdict.
+inline const Names kVerdictNames{"invariant", "within_noise", "sensitive",
+                                 "unstable",  "undetermined", "not_applicable"};
+
+inline const std::string& name_of(Verdict verdict) { return kVerdictNames[static_cast<size_t>(verdict)]; }
+
+struct VerdictRow {
+  std::string method;
+  std::string perturbation;
+  std::string level;
+  std::string cohort;
+  std::string aspect;
+  double effect = kMissing;
+  double seed_noise = kMissing;
+  double p = kMissing;
+  std::string verdict = {};
+
+  static constexpr std::string_view kFile = "verdicts.csv";
+  static constexpr std::string_view kHeader =
+      "method,perturbation,level,cohort,aspect,effect,seed_noise,p,verdict";
+  static auto fields(auto& row) {
+    return std::tie(row.method, row.perturbation, row.level, row.cohort, row.aspect, row.effect,
+                    row.seed_noise, row.p, row.verdict);
+  }
+};
+
+/// A figure with its test, as the last columns of a table.
+struct Finding {
+  double value = kMissing;
+  double ci_low = kMissing;
+  double ci_high = kMissing;
+  double p = kMissing;
+  double p_adjusted = kMissing;
+  size_t n = 0;
+  std::string status = kOk;
+
+  static constexpr std::string_view kHeader = "value,ci_low,ci_high,p,p_adjusted,n,status";
+  static auto fields(auto& row) {
+    return std::tie(row.value, row.ci_low, row.ci_high, row.p, row.p_adjusted, row.n, row.status);
+  }
+};
+
+struct ComparisonRow {
+  std::string method;
+  std::string versus;
+  std::string cohort;
+  std::string split;
+  std::string output;
+  std::string metric;
+  std::string test = {};
+  Finding finding = {};
+
+  static constexpr std::string_view kFile = "comparisons.csv";
+  static constexpr std::string_view kHeader = "method,versus,cohort,split,output,metric,test,FINDING";
+  static auto fields(auto& row) {
+    return std::tie(row.method, row.versus, row.cohort, row.split, row.output, row.metric, row.test,
+                    row.finding);
+  }
+};
+
+struct AssociationRow {
+  /// Empty, with the split, for a cell type's share.
+  std::string method;
+  std::string cohort;
+  std::string split;
+  /// A method's output, or a cell type.
+  std::string subject;
+  std::string against;
+  std::string measure;
+  Finding finding = {};
+
+  static constexpr std::string_view kFile = "associations.csv";
+  static constexpr std::string_view kHeader = "method,cohort,split,subject,against,measure,FINDING";
+  static auto fields(auto& row) {
+    return std::tie(row.method, row.cohort, row.split, row.subject, row.against, row.measure, row.finding);
+  }
+};
+
+inline const std::string kMet = "met";
+inline const std::string kNotMet = "not met";
+/// It matches no row of the results.
+inline const std::string kUnmatched = "error";
+inline const std::string kReproduced = "reproduced";
+inline const std::string kNotReproduced = "not reproduced";
+inline const std::string kDataMissing = "data missing";
+
+struct ExpectationRow {
+  std::string expectation;
+  std::string outcome;
+  std::string found;
+  /// Of a published claim.
+  std::string source;
+
+  static constexpr std::string_view kFile = "expectations.csv";
+  static constexpr std::string_view kHeader = "expectation,outcome,found,source";
+  static auto fields(auto& row) { return std::tie(row.expectation, row.outcome, row.found, row.source); }
+};
+
 /// One run's rows of cells.csv.gz, by column because there may be millions.
 struct CellRows {
   RunKey key;
@@ -140,6 +244,8 @@ struct Results {
   std::string study;
   /// What the user should know about the data and the run.
   Names notes;
+  /// Reasons to distrust the held-out figures.
+  Names warnings;
   /// The steps that failed, each with its reason.
   Names failures;
   std::vector<MetricRow> metrics;
@@ -147,11 +253,16 @@ struct Results {
   std::vector<SampleRow> samples;
   std::vector<OutcomeRow> outcomes;
   std::vector<GeneRow> genes;
+  std::vector<VerdictRow> verdicts;
+  std::vector<ComparisonRow> comparisons;
+  std::vector<AssociationRow> associations;
+  std::vector<ExpectationRow> expectations;
   std::vector<CellRows> cells;
 
   /// Every table but the cells'.
   static auto tables(auto& results) {
-    return std::tie(results.metrics, results.overlaps, results.samples, results.outcomes, results.genes);
+    return std::tie(results.metrics, results.overlaps, results.samples, results.outcomes, results.genes,
+                    results.verdicts, results.comparisons, results.associations, results.expectations);
   }
 };
 

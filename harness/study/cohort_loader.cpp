@@ -41,8 +41,8 @@ bool has_genes_in_rows(const Dataset& table, const CohortSpec& spec,
 
 Dataset read_dataset(const Path& path, const CohortSpec& spec, const std::vector<MetadataFile>& metadata) {
   const std::string extension = lower_case(path.extension().string());
-  const Setting* const matrix = spec.setting.find("matrix");
-  const Setting* const features = spec.setting.find("features");
+  const Setting* const matrix = spec.find("matrix");
+  const Setting* const features = spec.find("features");
   if (extension == ".h5ad" || extension == ".h5") {
     if (features != nullptr)
       features->fail("'features' picks the columns of a text table, but this is an h5ad file.");
@@ -86,8 +86,8 @@ Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& ot
 }
 
 void assign_samples(const CohortSpec& spec, Cohort& cohort) {
-  const Setting* const sample = spec.setting.find("sample");
-  const Setting* const patient = spec.setting.find("patient");
+  const Setting* const sample = spec.find("sample");
+  const Setting* const patient = spec.find("patient");
   cohort.samples = sample != nullptr ? find_column(cohort, *sample) : Column(cohort.cells);
   cohort.patients = patient != nullptr ? find_column(cohort, *patient) : cohort.samples;
   Indices first_cell(cohort.samples.levels().size(), kAbsent);
@@ -106,9 +106,9 @@ void assign_samples(const CohortSpec& spec, Cohort& cohort) {
 
 // Without `patient`, two samples of one person may fall on both sides of a fold.
 void note_unnamed_units(const CohortSpec& spec, const Cohort& cohort, Names& notes) {
-  if (spec.setting.find("sample") == nullptr)
+  if (spec.find("sample") == nullptr)
     notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
-  if (spec.setting.find("patient") != nullptr) return;
+  if (spec.find("patient") != nullptr) return;
   for (const auto& [name, column] : cohort.metadata) {
     const bool person = position_of({"patient", "donor", "subject", "individual"},
                                     lower_case(name.substr(0, name.find_first_of(" _."))))
@@ -161,7 +161,7 @@ LoadedCohort load_cohort(const CohortSpec& spec, const Path& study_folder) {
   if (cohort.scale == Scale::scaled) cohort.matrix = with_minima_as_background(cohort.matrix);
   cohort.digest = digest_of(cohort);
 
-  const Setting* const matrix = spec.setting.find("matrix");
+  const Setting* const matrix = spec.find("matrix");
   loaded.notes.insert(
       loaded.notes.begin(),
       fmt::format("{} by {} from {}{}; values taken as {}{}.", count_of(cohort.cells.size(), "row"),

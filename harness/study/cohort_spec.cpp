@@ -17,28 +17,49 @@ MetadataSpec parse_metadata(const Setting& item) {
   return spec;
 }
 
+std::vector<OutcomeSpec> parse_endpoints(const Setting& entries) {
+  std::vector<OutcomeSpec> endpoints;
+  for (const Setting& entry : entries.entries()) {
+    if (endpoints.emplace_back(entry).kind() == OutcomeKind::several_classes) {
+      entry.fail(
+          "an endpoint has two classes, or is ordered or continuous. Make one endpoint for each class.");
+    }
+  }
+  return endpoints;
+}
+
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
   setting.allow_keys({"path", "simulate", "like", "matrix", "rows", "features", "values", "metadata",
-                      "sample", "patient", "outcome", "keep", "min_cells"});
-  if (const Setting* simulate = setting.find("simulate")) {
+                      "sample", "patient", "outcome", "keep", "min_cells", "endpoints", "covariates",
+                      "paired", "batch", "cell_type", "truth"});
+  if (const Setting* simulate = find("simulate")) {
     if (setting.find("path") != nullptr) simulate->fail("a cohort has a path or is simulated, not both.");
     simulation = parse_simulation(*simulate);
   } else {
     setting.at("path").as_text();
   }
-  if (const Setting* values = setting.find("values"))
-    scale = static_cast<Scale>(values->as_choice(kScaleNames));
-  if (const Setting* rows = setting.find("rows"))
-    genes_in_rows = rows->as_choice({"genes", "cells", "samples"}) == 0;
-  if (const Setting* files = setting.find("metadata")) {
+  if (const Setting* values = find("values")) scale = static_cast<Scale>(values->as_choice(kScaleNames));
+  if (const Setting* rows = find("rows")) genes_in_rows = rows->as_choice({"genes", "cells", "samples"}) == 0;
+  if (const Setting* files = find("metadata")) {
     for (const Setting& item : files->as_list()) metadata.push_back(parse_metadata(item));
   }
-  if (const Setting* filter = setting.find("keep")) keep = CellFilter(*filter);
-  if (const Setting* given = setting.find("outcome"); given != nullptr && !given->is_word("none"))
-    outcome = OutcomeSpec(*given);
-  if (const Setting* least = setting.find("min_cells")) min_cells = least->as_count();
+  if (const Setting* filter = find("keep")) keep = CellFilter(*filter);
+  if (const Setting* given = find("outcome")) outcome = OutcomeSpec(*given);
+  if (const Setting* least = find("min_cells")) min_cells = least->as_count();
+  if (const Setting* columns = find("covariates")) covariates = columns->as_list();
+  if (const Setting* paired = find("paired")) {
+    paired->allow_keys({"column", "levels"});
+    if (paired->at("levels").as_names().size() != 2)
+      paired->at("levels").fail("expected two values, such as [before, after].");
+  }
+  if (const Setting* further = find("endpoints")) endpoints = parse_endpoints(*further);
+}
+
+const Setting* CohortSpec::find(std::string_view key) const {
+  const Setting* const entry = setting.find(key);
+  return entry != nullptr && !entry->is_word("none") ? entry : nullptr;
 }
 
 Path find_file(const Setting& path, const Path& study_folder) {

@@ -20,6 +20,9 @@ struct CohortSpec {
 
   const std::string& name() const { return setting.key; }
 
+  /// Null if the key is absent, or is `none` to undo what `like` gave.
+  const Setting* find(std::string_view key) const;
+
   Setting setting;
   /// Otherwise there is a `path`.
   std::optional<SimulationOptions> simulation;
@@ -28,6 +31,9 @@ struct CohortSpec {
   std::vector<MetadataSpec> metadata;
   CellFilter keep;
   std::optional<OutcomeSpec> outcome;
+  /// Judged, but never trained on. Each one's key is its name.
+  std::vector<OutcomeSpec> endpoints;
+  std::vector<Setting> covariates;
   size_t min_cells = 1;
 };
 

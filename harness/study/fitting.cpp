@@ -1,5 +1,7 @@
 #include "harness/study/fitting.hpp"
 
+#include <cmath>
+
 namespace phenoproof {
 namespace {
 
@@ -15,12 +17,31 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
   return input;
 }
 
+void restore_class_order(const OutcomeType& learned, const OutcomeType& wanted, Prediction& prediction) {
+  if (learned.classes == wanted.classes) return;
+  Indices order;
+  for (const std::string& name : wanted.classes)
+    order.push_back(static_cast<uint32_t>(*position_of(learned.classes, name)));
+  const Indices position = invert(order, order.size());
+  for (int16_t& label : prediction.labels) {
+    if (label != kRejected) label = static_cast<int16_t>(position[static_cast<size_t>(label)]);
+  }
+  if (wanted.kind == OutcomeKind::two_classes) return;
+  prediction.sample_scores = pick(prediction.sample_scores, order);
+  if (!prediction.cell_scores.empty()) prediction.cell_scores = pick(prediction.cell_scores, order);
+}
+
 }  // namespace
 
-Fitted fit_cells(const Method& method, const Setting& options, const Cells& cells,
+Fitted fit_cells(const Method& method, const Setting& options, const Cells& offered,
                  const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context) {
+  const Cells cells = offered.select(
+      indices_where(offered.size(), [&](size_t i) { return !std::isnan(outcomes.values[offered.rows[i]]); }));
   const InputNeeds needs = method.needs(options);
-  Fitted fitted{.preprocessing = preprocessing, .columns = needs.columns, .type = outcomes.type};
+  Fitted fitted{.preprocessing = preprocessing,
+                .columns = needs.columns,
+                .pooled = needs.pseudobulk,
+                .type = outcomes.type};
   const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
   if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {
     fitted.status = "class_missing_in_training";
@@ -33,17 +54,19 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& cell
   return fitted;
 }
 
-Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, ScaleBy scale_by) {
+Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
+                   ScaleBy scale_by, const OutcomeType& type) {
   Scored scored{.rows = cells.rows,
-                .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows)),
+                .samples = distinct(pick(cells.cohort->samples.codes(), input.rows)),
                 .model_genes = fitted.preprocessing.genes.size(),
                 .status = fitted.status,
                 .figures = fitted.model.figures,
                 .genes = fitted.model.genes};
   if (!fitted.status.empty() || cells.size() == 0) return scored;
-  const Preprocessed prepared = preprocess(cells, fitted.preprocessing, scale_by);
+  const Preprocessed prepared = preprocess(input, fitted.preprocessing, scale_by);
   scored.missing_genes = prepared.missing_genes;
-  scored.prediction = method.predict(fitted.model, make_input(cells, fitted, prepared.matrix), fitted.type);
+  scored.prediction = method.predict(fitted.model, make_input(input, fitted, prepared.matrix), fitted.type);
+  restore_class_order(fitted.type, type, scored.prediction);
   return scored;
 }
 

@@ -9,6 +9,8 @@ struct Fitted {
   Preprocessing preprocessing;
   /// The metadata columns that it reads.
   Names columns;
+  /// It reads pseudobulk.
+  bool pooled = false;
   /// As the learner saw it.
   OutcomeType type;
   Model model;
@@ -30,15 +32,25 @@ struct Scored {
   std::vector<GeneWeight> genes;
 };
 
-/// `outcomes` is by row of the cohort.
+/// A split's headline metric, by output, after training on shuffled outcomes.
+struct NullDraw {
+  std::vector<double> values;
+};
+
+/// `outcomes` is by row of the cohort; cells without one are left out. They come pooled if the method asks.
 Fitted fit_cells(const Method& method, const Setting& options, const Cells& cells,
                  const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context);
 
-Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, ScaleBy scale_by);
+/// `input` is `cells`, pooled if the model reads pseudobulk. Classes are given in the order of `type`,
+/// whichever order the learner had them in.
+Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
+                   ScaleBy scale_by, const OutcomeType& type);
 
 /// The store's form of these results. It holds for one build only.
 std::string encode(const Fitted& fitted);
 std::string encode(const Scored& scored);
+std::string encode(const NullDraw& draw);
+void decode(const std::string& bytes, NullDraw& draw);
 void decode(const std::string& bytes, Fitted& fitted);
 void decode(const std::string& bytes, Scored& scored);
 

@@ -24,13 +24,13 @@ void serialize(Archive& archive, Array& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Fitted& value) {
-  auto& [preprocessing, columns, type, model, status] = value;
-  auto& [genes, scaling, standardise] = preprocessing;
+  auto& [preprocessing, columns, pooled, type, model, status] = value;
+  auto& [genes, scaling, standardise, scale] = preprocessing;
   auto& [means, deviations] = scaling;
   auto& [kind, classes, positive] = type;
   auto& [arrays, names, figures, chosen] = model;
-  archive(genes, means, deviations, standardise, columns, kind, classes, positive, arrays, names, figures,
-          chosen, status);
+  archive(genes, means, deviations, standardise, scale, columns, pooled, kind, classes, positive, arrays,
+          names, figures, chosen, status);
 }
 
 template <class Archive>
@@ -59,6 +59,8 @@ void from_bytes(const std::string& bytes, Value& value) {
 }  // namespace
 
 std::string encode(const Fitted& fitted) { return to_bytes(fitted); }
+std::string encode(const NullDraw& draw) { return to_bytes(draw.values); }
+void decode(const std::string& bytes, NullDraw& draw) { from_bytes(bytes, draw.values); }
 std::string encode(const Scored& scored) { return to_bytes(scored); }
 void decode(const std::string& bytes, Fitted& fitted) { from_bytes(bytes, fitted); }
 void decode(const std::string& bytes, Scored& scored) { from_bytes(bytes, scored); }

@@ -46,15 +46,20 @@ class Graph {
         return std::make_shared<const Value>(compute(*graph.result(inputs)...));
       }
     };
-    if constexpr (requires(const Value& value) { encode(value); }) {
-      node.encode = [](const Result& result) { return encode(*static_cast<const Value*>(result.get())); };
-      node.decode = [](const std::string& bytes) -> Result {
-        auto value = std::make_shared<Value>();
-        decode(bytes, *value);
-        return value;
-      };
-    }
-    return {insert(std::move(node))};
+    return insert_typed<Value>(std::move(node));
+  }
+
+  /// For any number of inputs of one type: `compute` takes a vector of pointers to their results.
+  template <class Value, class Compute, class Input>
+  Step<Value> add_over(const StepInfo& info, Compute compute, const std::vector<Step<Input>>& inputs) {
+    Node node{.info = info};
+    for (const Step<Input> input : inputs) node.inputs.push_back(input.id);
+    node.compute = [compute = std::move(compute), inputs](const Graph& graph, const ReportShare&) -> Result {
+      std::vector<const Input*> results;
+      for (const Step<Input> input : inputs) results.push_back(graph.result(input));
+      return std::make_shared<const Value>(compute(results));
+    };
+    return insert_typed<Value>(std::move(node));
   }
 
   /// Only wanted steps, and what they need, are run. Other results are freed once used.
@@ -98,6 +103,19 @@ class Graph {
     Result result = {};
     std::string failure = {};
   };
+
+  template <class Value>
+  Step<Value> insert_typed(Node node) {
+    if constexpr (requires(const Value& value) { encode(value); }) {
+      node.encode = [](const Result& result) { return encode(*static_cast<const Value*>(result.get())); };
+      node.decode = [](const std::string& bytes) -> Result {
+        auto value = std::make_shared<Value>();
+        decode(bytes, *value);
+        return value;
+      };
+    }
+    return {insert(std::move(node))};
+  }
 
   size_t insert(Node node);
   void execute(Node& node, const Store* store, Progress& progress) const;

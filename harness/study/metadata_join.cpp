@@ -60,7 +60,7 @@ std::vector<Target> possible_targets(const MetadataSpec& metadata, const CohortS
   const Setting* column = nullptr;
   for (const auto& [by, unit] :
        {std::pair(JoinBy::sample, "sample"), std::pair(JoinBy::patient, "patient")}) {
-    if (spec.setting.find(unit) != nullptr) column = spec.setting.find(unit);
+    if (spec.find(unit) != nullptr) column = spec.find(unit);
     if (metadata.by == by) {
       targets.push_back({unit, column != nullptr ? find_column(cohort, *column) : Column(cohort.cells)});
     } else if (!metadata.by && column != nullptr && cohort.metadata.contains(column->as_text())) {
@@ -103,7 +103,7 @@ Join make_join(const Target& target, const Column& keys, uint32_t key) {
 // Numbers match by accident (row numbers, ages, donor 3), so a column of them is a key only if named as one.
 bool is_credible(const MetadataFile& file, const CohortSpec& spec, const Join& join) {
   const Names& levels = file.table.columns[join.key].levels();
-  const Setting* const unit = join.target.unit == "cell" ? nullptr : spec.setting.find(join.target.unit);
+  const Setting* const unit = join.target.unit == "cell" ? nullptr : spec.find(join.target.unit);
   const std::string& header = file.table.header[join.key];
   return file.spec.key || (unit != nullptr ? unit->text == header : join.key == 0) ||
          !std::all_of(levels.begin(), levels.end(),

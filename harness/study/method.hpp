@@ -16,6 +16,8 @@ struct InputNeeds {
   std::optional<PreprocessingOptions> expression;
   /// The only metadata columns it will see.
   Names columns = {};
+  /// One row a sample in place of its cells. It cannot go with columns.
+  bool pseudobulk = false;
 };
 
 /// The cells that a method is given. They have no names, which could give the outcome away.
@@ -36,6 +38,7 @@ struct GeneWeight {
 };
 
 struct Array {
+  /// Empty for a vector.
   std::vector<size_t> shape;
   std::vector<double> values;
 };
@@ -106,7 +109,10 @@ class Method {
 
   virtual MethodInfo info() const = 0;
   virtual InputNeeds needs(const Setting& options) const = 0;
-  virtual Estimate estimate(const ProblemSize& size, const Setting& options) const = 0;
+  /// By default, a few passes over the input.
+  virtual Estimate estimate(const ProblemSize& size, const Setting& /*options*/) const {
+    return {2e-4 + 3e-8 * (size.stored + size.cells), 16 * (size.stored + size.cells)};
+  }
 
   /// `outcomes` has a known value for each cell, and every class occurs.
   virtual Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,

@@ -12,6 +12,8 @@ void write_model(const Path& path, const SavedModel& saved) {
   file.set_attribute("outcome", kOutcomeKindNames[static_cast<size_t>(fitted.type.kind)]);
   if (fitted.type.kind == OutcomeKind::two_classes)
     file.set_attribute("positive", fitted.type.classes[fitted.type.positive]);
+  file.set_attribute("values", name_of(fitted.preprocessing.scale));
+  file.set_flag("pseudobulk", fitted.pooled);
   file.set_flag("standardise", fitted.preprocessing.standardise);
   file.add_dataset("classes", fitted.type.classes);
   file.add_dataset("columns", fitted.columns);
@@ -36,13 +38,16 @@ SavedModel read_model(const Path& path) {
       .preprocessing = {file.child("genes").read_text(),
                         {file.child("means").read<double>(), file.child("deviations").read<double>()},
                         attribute("standardise") == "true"},
-      .columns = file.child("columns").read_text()};
+      .columns = file.child("columns").read_text(),
+      .pooled = attribute("pseudobulk") == "true"};
+  const std::optional<size_t> scale = position_of(kScaleNames, attribute("values"));
   const std::optional<size_t> kind = position_of(kOutcomeKindNames, attribute("outcome"));
   const Scaling& scaling = fitted.preprocessing.scaling;
-  if (!kind || scaling.means.size() != fitted.preprocessing.genes.size() ||
+  if (!kind || !scale || scaling.means.size() != fitted.preprocessing.genes.size() ||
       scaling.deviations.size() != scaling.means.size()) {
     throw InputError("{}: the model is damaged.", path.string());
   }
+  fitted.preprocessing.scale = static_cast<Scale>(*scale);
   fitted.type = {static_cast<OutcomeKind>(*kind), file.child("classes").read_text()};
   fitted.type.positive = position_of(fitted.type.classes, attribute("positive")).value_or(1);
   for (const std::string& name : file.child("arrays").children()) {

@@ -1,5 +1,7 @@
 #include "harness/study/perturbation.hpp"
 
+#include <cmath>
+
 namespace phenoproof {
 
 std::vector<Setting> named_levels(const Setting& entry) {
@@ -13,13 +15,23 @@ std::vector<Setting> named_levels(const Setting& entry) {
   return levels;
 }
 
-std::function<std::vector<Level>(const Setting&)> each_level(
-    std::function<std::function<bool(Recipe&)>(const Setting&)> parse_level) {
-  return [parse_level = std::move(parse_level)](const Setting& entry) {
+ParseLevels each_level(std::function<std::function<bool(Recipe&)>(const Setting&)> parse_level) {
+  return [parse_level = std::move(parse_level)](const Setting& entry, const Setting& /*methods*/) {
     std::vector<Level> levels;
     for (const Setting& level : named_levels(entry)) levels.push_back({level.key, parse_level(level)});
     return levels;
   };
+}
+
+double as_share(const Setting& level) {
+  const double share = level.as_number();
+  if (share <= 0 || share > 1) level.fail("expected a share above 0 and at most 1, found '{}'.", level.text);
+  return share;
+}
+
+size_t share_of(size_t count, double share) {
+  return std::min(count,
+                  std::max<size_t>(1, static_cast<size_t>(std::lround(static_cast<double>(count) * share))));
 }
 
 }  // namespace phenoproof

@@ -15,21 +15,38 @@ struct Edit {
   std::string random_purpose = {};
 };
 
+/// The outcomes that a method is trained on, by row of their cohort. Runs are judged against the true ones.
+struct TrainingOutcomes {
+  std::shared_ptr<const Cohort> cohort;
+  Outcomes outcomes;
+};
+
 /// What one run does. A perturbation edits it before planning; the stages are in the order that they act.
 struct Recipe {
   std::string method_name;
   const Method* method = nullptr;
   /// Replaces each cohort's own.
   std::optional<CellFilter> keep;
+  /// On the cells of every cohort.
+  std::vector<Edit<Cells>> cohort_edits;
+  /// On the cells that are trained on. Held-out cells stay whole.
+  std::vector<Edit<Cells>> training_edits;
+  std::vector<Edit<TrainingOutcomes>> outcome_edits;
+  /// On the training cells once the genes are chosen, as the learner receives them.
+  std::vector<Edit<Cells>> learner_edits;
   /// On the chosen genes, as the learner receives them.
   std::vector<Edit<Preprocessing>> gene_edits;
   Setting options;
+  /// Gives the fits other random streams.
+  size_t seed_shift = 0;
 
   /// Of the training cohort, for a perturbation to judge whether it applies.
   OutcomeType outcome_type;
   Scale scale = Scale::counts;
 
   bool uses_expression() const { return method->needs(options).expression.has_value(); }
+
+  bool uses_genes() const { return uses_expression() && scale != Scale::features; }
 
   /// Overrides one of the method's options. False if it has none by that key.
   bool set_option(const Setting& value) {
@@ -46,21 +63,28 @@ struct Level {
   std::function<bool(Recipe&)> apply;
 };
 
+/// Checks a study's entry and turns it into levels. `methods` is the study's, with every option filled in.
+using ParseLevels = std::function<std::vector<Level>(const Setting& entry, const Setting& methods)>;
+
 struct Perturbation {
   std::string name;
   std::string summary;
   /// Levels as a study would give them.
   std::string example;
-  /// Checks a study's entry and turns it into levels.
-  std::function<std::vector<Level>(const Setting&)> parse;
+  ParseLevels parse;
 };
 
 /// A list of values, each its own name, or a map that names each value.
 std::vector<Setting> named_levels(const Setting& entry);
 
 /// A parser for a perturbation whose levels are named values.
-std::function<std::vector<Level>(const Setting&)> each_level(
-    std::function<std::function<bool(Recipe&)>(const Setting&)> parse_level);
+ParseLevels each_level(std::function<std::function<bool(Recipe&)>(const Setting&)> parse_level);
+
+/// A level that is a share, above 0 and at most 1.
+double as_share(const Setting& level);
+
+/// That share of a count, rounded, but at least one.
+size_t share_of(size_t count, double share);
 
 /// The methods and perturbations that a study may name.
 struct Registry {

@@ -1,27 +1,8 @@
 #include "harness/study/pipeline.hpp"
 
+#include "harness/expression/pseudobulk.hpp"
+
 namespace phenoproof {
-
-Pipeline::Pipeline(Graph& graph, Recipe recipe, const Selection& train, const Random& replicate)
-    : graph_(graph),
-      recipe_(std::move(recipe)),
-      needs_(recipe_.method->needs(recipe_.options)),
-      train_(train),
-      replicate_(replicate),
-      cells_(source(train)) {
-  const Outcomes& outcomes = *train.outcomes;
-  const OutcomeType& type = recipe_.outcome_type;
-  outcomes_ = graph_.add<Outcomes>(
-      {hash_of("outcomes", type.kind, type.classes, type.positive, outcomes.values)}, [&outcomes, type] {
-        return Outcomes{type, outcomes.values};
-      });
-}
-
-Step<Cells> Pipeline::source(const Selection& selection) {
-  return graph_.add<Cells>(
-      {hash_of("cells", selection.cells.cohort->name, selection.cells.cohort->digest, selection.cells.rows)},
-      [&selection] { return selection.cells; });
-}
 
 template <class Value>
 Step<Value> Pipeline::edited(Step<Value> step, const std::vector<Edit<Value>>& edits) {
@@ -33,6 +14,39 @@ Step<Value> Pipeline::edited(Step<Value> step, const std::vector<Edit<Value>>& e
         [apply = edit.apply, random](const Value& value) { return apply(value, random); }, step);
   }
   return step;
+}
+
+Pipeline::Pipeline(Graph& graph, Recipe recipe, const Selection& train, const Random& replicate, Keep keep)
+    : graph_(graph),
+      recipe_(std::move(recipe)),
+      train_(train),
+      replicate_(replicate),
+      stored_(keep == Keep::results),
+      needs_(recipe_.method->needs(recipe_.options)),
+      options_(std::make_shared<const Setting>(recipe_.options)),
+      uses_seed_(recipe_.method->info().uses_seed),
+      method_identity_(
+          hash_of(recipe_.method->info().name, recipe_.options.canonical(), columns_digest(train))),
+      whole_(as_input(source(train))),
+      training_(as_input(edited(whole_.cells, recipe_.training_edits))) {
+  const OutcomeType& type = recipe_.outcome_type;
+  const Digest identity = hash_of("outcomes", train.cells.cohort->digest, type.kind, type.classes,
+                                  type.positive, train.outcomes->values);
+  const auto outcomes = [&train, type] {
+    return TrainingOutcomes{train.cells.cohort, {type, train.outcomes->values}};
+  };
+  outcomes_ = edited(graph_.add<TrainingOutcomes>({identity}, outcomes), recipe_.outcome_edits);
+}
+
+Step<Cells> Pipeline::source(const Selection& selection) {
+  const Cohort& cohort = *selection.cells.cohort;
+  return edited(graph_.add<Cells>({hash_of("cells", cohort.name, cohort.digest, selection.cells.rows)},
+                                  [&selection] { return selection.cells; }),
+                recipe_.cohort_edits);
+}
+
+Pipeline::Input Pipeline::as_input(Step<Cells> cells) {
+  return {cells, needs_.pseudobulk ? graph_.add<Cells>({hash_of("pseudobulk")}, pseudobulk, cells) : cells};
 }
 
 Step<Cells> Pipeline::split(Step<Cells> cells, const Folds& folds, uint32_t fold, bool inside) {
@@ -52,62 +66,67 @@ Digest Pipeline::columns_digest(const Selection& selection) const {
   return hasher.digest();
 }
 
-Step<Fitted> Pipeline::fit(Step<Cells> cells, std::optional<uint32_t> fold, double share_of_cells) {
+Step<Fitted> Pipeline::fit(Step<Cells> rows, std::optional<uint32_t> fold, double share_of_cells) {
   const std::optional<PreprocessingOptions> expression = needs_.expression;
   const Step<Preprocessing> learned = graph_.add<Preprocessing>(
       {expression ? hash_of("preprocess", expression->variable_genes, expression->standardise)
                   : hash_of("no genes")},
       [expression](const Cells& training) {
-        return expression ? learn_preprocessing(training, *expression) : Preprocessing{};
+        return expression && training.size() > 0 ? learn_preprocessing(training, *expression)
+                                                 : Preprocessing{};
       },
-      cells);
+      rows);
 
   const Cohort& cohort = *train_.cells.cohort;
   const auto all_genes = static_cast<double>(cohort.genes.size());
   const double genes = expression ? std::min(all_genes, static_cast<double>(expression->variable_genes)) : 0;
-  const double count = share_of_cells * static_cast<double>(train_.cells.size());
+  const double count = share_of_cells * static_cast<double>(needs_.pseudobulk ? cohort.samples.levels().size()
+                                                                              : train_.cells.size());
+  const double density = needs_.pseudobulk ? 1 : cohort.stored_per_cell / all_genes;
   const Estimate estimate = recipe_.method->estimate(
-      {count, genes, count * cohort.stored_per_cell * genes / all_genes, recipe_.outcome_type.has_classes()},
-      recipe_.options);
+      {count, genes, count * genes * density, recipe_.outcome_type.has_classes()}, *options_);
 
-  const MethodInfo info = recipe_.method->info();
-  const Random random = info.uses_seed ? replicate_.child("fit", fold.value_or(kAbsent)) : Random(Digest{});
+  Random random = uses_seed_ ? replicate_.child("fit", fold.value_or(kAbsent)) : Random(Digest{});
+  if (uses_seed_ && recipe_.seed_shift > 0) random = random.child(recipe_.seed_shift);
   // A fold's model is large and serves one prediction, so only that is stored.
   return graph_.add<Fitted>(
-      {.identity =
-           hash_of("fit", info.name, recipe_.options.canonical(), columns_digest(train_), random.name()),
+      {.identity = hash_of("fit", method_identity_, random.name()),
        .fit = estimate,
-       .stored = !fold},
-      [method = recipe_.method, options = recipe_.options, random](
-          const ReportShare& report, const Cells& training, const Preprocessing& preprocessing,
-          const Outcomes& outcomes) {
-        return fit_cells(*method, options, training, preprocessing, outcomes, {random, report});
+       .stored = stored_ && !fold},
+      [method = recipe_.method, options = options_, random](const ReportShare& report, const Cells& training,
+                                                            const Preprocessing& preprocessing,
+                                                            const TrainingOutcomes& known) {
+        return fit_cells(*method, *options, training, preprocessing, known.outcomes, {random, report});
       },
-      cells, edited(learned, recipe_.gene_edits), outcomes_);
+      edited(rows, recipe_.learner_edits), edited(learned, recipe_.gene_edits), outcomes_);
 }
 
-Step<Scored> Pipeline::score(Step<Fitted> fitted, Step<Cells> cells, const Selection& selection,
+Step<Scored> Pipeline::score(Step<Fitted> fitted, const Input& input, const Selection& selection,
                              ScaleBy scale_by) {
-  return graph_.want(graph_.add<Scored>(
-      {.identity = hash_of("score", scale_by, columns_digest(selection)), .stored = true},
-      [method = recipe_.method, scale_by](const Fitted& model, const Cells& scored) {
-        return score_cells(*method, model, scored, scale_by);
+  return graph_.add<Scored>(
+      {.identity = hash_of("score", scale_by, columns_digest(selection)), .stored = stored_},
+      [method = recipe_.method, scale_by, type = recipe_.outcome_type](
+          const Fitted& model, const Cells& cells, const Cells& rows) {
+        return score_cells(*method, model, cells, rows, scale_by, type);
       },
-      fitted, cells));
+      fitted, input.cells, input.rows);
 }
 
-Step<Fitted> Pipeline::fit_all() { return fit(cells_, {}, 1); }
+Step<Fitted> Pipeline::fit_all() { return fit(training_.rows, {}, 1); }
 
-Step<Scored> Pipeline::score_training() { return score(fit_all(), cells_, train_, ScaleBy::training); }
+Step<Fitted> Pipeline::fit_fold(const Folds& folds, uint32_t fold) {
+  return fit(split(training_.rows, folds, fold, false), fold, 1 - 1 / static_cast<double>(folds.count));
+}
+
+Step<Scored> Pipeline::score_training() { return score(fit_all(), training_, train_, ScaleBy::training); }
 
 Step<Scored> Pipeline::score_fold(const Folds& folds, uint32_t fold) {
-  const Step<Fitted> fitted =
-      fit(split(cells_, folds, fold, false), fold, 1 - 1 / static_cast<double>(folds.count));
-  return score(fitted, split(cells_, folds, fold, true), train_, ScaleBy::training);
+  const Input held_out{split(whole_.cells, folds, fold, true), split(whole_.rows, folds, fold, true)};
+  return score(fit_fold(folds, fold), held_out, train_, ScaleBy::training);
 }
 
-Step<Scored> Pipeline::score_test(const Selection& test) {
-  return score(fit_all(), source(test), test, ScaleBy::own_cells);
+Step<Scored> Pipeline::score_other(Step<Fitted> fitted, const Selection& other, ScaleBy scale_by) {
+  return score(fitted, as_input(source(other)), other, scale_by);
 }
 
 }  // namespace phenoproof

@@ -1,7 +1,5 @@
 #include "harness/study/plan.hpp"
 
-#include "harness/study/pipeline.hpp"
-
 namespace phenoproof {
 namespace {
 
@@ -17,76 +15,91 @@ void check_options(const Recipe& recipe, const Cohort& cohort) {
   }
 }
 
-class Planner {
- public:
-  Planner(const Study& study, StudyData& data) : study_(study), data_(data) {}
-
-  Plan plan() && {
-    for (const MethodSpec& method : study_.methods) add_method(method);
-    return std::move(plan_);
+void check_needs(const Recipe& recipe, const Selection& selection) {
+  check_options(recipe, *selection.cells.cohort);
+  const std::optional<OutcomeSpec>& outcome = selection.spec->outcome;
+  if (outcome &&
+      position_of(recipe.method->needs(recipe.options).columns, outcome->setting().at("column").text)) {
+    recipe.options.fail("it would read the column '{}', which is the outcome.",
+                        outcome->setting().at("column").text);
   }
+}
 
- private:
-  void add_method(const MethodSpec& method) {
-    const Selection& train = data_.selection(method.design.train);
-    const Recipe unperturbed{.method_name = method.name,
-                             .method = method.method,
-                             .options = method.options,
-                             .outcome_type = train.outcomes->type,
-                             .scale = train.cells.scale};
-    const Folds folds = data_.folds(method.design);
-    add_level(method, unperturbed, folds, {method.name, kUnperturbed, kBaseline});
-    plan_.models.push_back(
-        {&method, plan_.graph.want(Pipeline(plan_.graph, unperturbed, train, stream(0)).fit_all())});
-    for (const PerturbationSpec& perturbation : study_.perturbations) {
-      for (const Level& level : perturbation.levels) {
-        Recipe recipe = unperturbed;
-        if (level.apply(recipe)) {
-          add_level(method, recipe, folds, {method.name, perturbation.name, level.name});
-        } else {
-          data_.note(fmt::format("{}: {} does not apply, and was not run.", method.name, perturbation.name));
-        }
-      }
-    }
+void check_recipe(const Recipe& recipe, const Design& design, StudyData& data) {
+  const Selection& train = data.selection(design.train, recipe.keep);
+  const InputNeeds needs = recipe.method->needs(recipe.options);
+  check_needs(recipe, train);
+  if (train.judged_per_cell && (needs.pseudobulk || !needs.columns.empty())) {
+    recipe.options.fail("it learns from whole samples, but the outcome varies within them.");
   }
-
-  void add_level(const MethodSpec& method, const Recipe& recipe, const Folds& folds, RunKey key) {
-    const Selection& train = data_.selection(method.design.train, recipe.keep);
-    check_options(recipe, *train.cells.cohort);
-    for (const size_t cohort : method.design.test) {
-      const Selection& test = data_.selection(cohort, recipe.keep);
-      check_options(recipe, *test.cells.cohort);
-      data_.check_transfer(train, cohort, test, recipe.method->needs(recipe.options));
-    }
-    const auto add_split = [&](const Selection& selection, const std::string& split,
-                               std::vector<Step<Scored>> parts) {
-      key.cohort = selection.cells.cohort->name;
-      key.split = split;
-      plan_.splits.push_back({key, &method, &selection, recipe.outcome_type, std::move(parts)});
-    };
-    for (key.replicate = 0; key.replicate < study_.replicates; ++key.replicate) {
-      Pipeline pipeline(plan_.graph, recipe, train, stream(key.replicate));
-      add_split(train, kTrain, {pipeline.score_training()});
-      std::vector<Step<Scored>> held_out;
-      for (uint32_t fold = 0; fold < folds.count; ++fold)
-        held_out.push_back(pipeline.score_fold(folds, fold));
-      if (folds.count > 0) add_split(train, kCrossValidated, held_out);
-      for (const size_t cohort : method.design.test) {
-        const Selection& test = data_.selection(cohort, recipe.keep);
-        add_split(test, kTest, {pipeline.score_test(test)});
-      }
-    }
+  for (const size_t cohort : design.test) {
+    check_needs(recipe, data.selection(cohort, recipe.keep));
+    data.check_transfer(train, cohort, data.selection(cohort, recipe.keep), needs);
   }
+}
 
-  Random stream(size_t replicate) const { return Random(hash_of(study_.seed, replicate)); }
-
-  const Study& study_;
-  StudyData& data_;
-  Plan plan_;
-};
+void add_level(Plan& plan, const Study& study, StudyData& data, const MethodSpec& method,
+               const Recipe& recipe, RunKey key) {
+  check_recipe(recipe, method.design, data);
+  const Folds folds = data.folds(method.design);
+  for (key.replicate = 0; key.replicate < study.replicates; ++key.replicate) {
+    Pipeline pipeline(plan.graph, recipe, data.selection(method.design.train, recipe.keep),
+                      Random(hash_of(study.seed, key.replicate)), Pipeline::Keep::results);
+    for (PlannedSplit& split : plan_splits(pipeline, method, folds, data, key)) {
+      for (const Step<Scored> part : split.parts) plan.graph.want(part);
+      plan.splits.push_back(std::move(split));
+    }
+    if (key.perturbation == kUnperturbed && key.replicate == 0)
+      plan.models.push_back({&method, plan.graph.want(pipeline.fit_all())});
+  }
+}
 
 }  // namespace
 
-Plan make_plan(const Study& study, StudyData& data) { return Planner(study, data).plan(); }
+Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data) {
+  const Selection& train = data.selection(method.design.train);
+  return {.method_name = method.name,
+          .method = method.method,
+          .options = method.options,
+          .outcome_type = train.outcomes->type,
+          .scale = train.cells.scale};
+}
+
+std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, const Folds& folds,
+                                      StudyData& data, RunKey key) {
+  std::vector<PlannedSplit> splits;
+  const auto add = [&](const Selection& selection, const std::string& split,
+                       std::vector<Step<Scored>> parts) {
+    key.cohort = selection.cells.cohort->name;
+    key.split = split;
+    splits.push_back({key, &method, &selection, pipeline.recipe().outcome_type, std::move(parts)});
+  };
+  add(pipeline.train(), kTrain, {pipeline.score_training()});
+  std::vector<Step<Scored>> held_out;
+  for (uint32_t fold = 0; fold < folds.count; ++fold) held_out.push_back(pipeline.score_fold(folds, fold));
+  if (folds.count > 0) add(pipeline.train(), kCrossValidated, held_out);
+  for (const size_t cohort : method.design.test) {
+    const Selection& test = data.selection(cohort, pipeline.recipe().keep);
+    add(test, kTest, {pipeline.score_other(pipeline.fit_all(), test, ScaleBy::own_cells)});
+  }
+  return splits;
+}
+
+Plan make_plan(const Study& study, StudyData& data) {
+  Plan plan;
+  for (const MethodSpec& method : study.methods) {
+    const Recipe unperturbed = unperturbed_recipe(method, data);
+    add_level(plan, study, data, method, unperturbed, {method.name, kUnperturbed, kBaseline});
+    for (const PerturbationSpec& perturbation : study.perturbations) {
+      for (const Level& level : perturbation.levels) {
+        const RunKey key{method.name, perturbation.name, level.name, 0,
+                         study.cohorts[method.design.train].name()};
+        Recipe recipe = unperturbed;
+        level.apply(recipe) ? add_level(plan, study, data, method, recipe, key) : plan.skipped.push_back(key);
+      }
+    }
+  }
+  return plan;
+}
 
 }  // namespace phenoproof

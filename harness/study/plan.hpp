@@ -1,9 +1,7 @@
 #pragma once
 
 #include "harness/results/tables.hpp"
-#include "harness/study/fitting.hpp"
-#include "harness/study/graph.hpp"
-#include "harness/study/study_data.hpp"
+#include "harness/study/pipeline.hpp"
 
 namespace phenoproof {
 
@@ -30,7 +28,15 @@ struct Plan {
   std::vector<PlannedSplit> splits;
   /// Each method's first unperturbed fit.
   std::vector<PlannedModel> models;
+  /// The levels that do not apply to a method, with its training cohort.
+  std::vector<RunKey> skipped;
 };
+
+Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data);
+
+/// One run's splits. `key` gives all but their cohort and split.
+std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, const Folds& folds,
+                                      StudyData& data, RunKey key);
 
 /// The study and its data must outlive the plan.
 Plan make_plan(const Study& study, StudyData& data);

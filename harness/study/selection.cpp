@@ -6,10 +6,26 @@ namespace phenoproof {
 namespace {
 
 template <class Predicate>
+Indices rows_where(const Indices& rows, Predicate wanted) {
+  return pick(rows, indices_where(rows.size(), [&](size_t i) { return wanted(rows[i]); }));
+}
+
+void check_named_columns(const CohortSpec& spec, const Cohort& cohort) {
+  for (const Setting& covariate : spec.covariates) find_column(cohort, covariate);
+  for (const std::string_view key : {"batch", "cell_type", "truth"}) {
+    if (const Setting* name = spec.find(key)) find_column(cohort, *name);
+  }
+  if (const Setting* paired = spec.find("paired")) {
+    Setting filter;
+    filter.set(paired->at("levels").renamed(paired->at("column").as_text()));
+    CellFilter(filter).apply(cohort);
+  }
+}
+
+template <class Predicate>
 void leave_out(Indices& rows, const Cohort& cohort, Predicate unwanted, std::string_view reason,
                Names& notes) {
-  const Column samples = cohort.samples.select(
-      pick(rows, indices_where(rows.size(), [&](size_t i) { return unwanted(rows[i]); })));
+  const Column samples = cohort.samples.select(rows_where(rows, unwanted));
   if (std::erase_if(rows, unwanted) == 0) return;
   notes.push_back(fmt::format("Left out for having {}: {}{}.", reason, count_of(samples.size(), "cell"),
                               samples.levels().empty() ? "" : ", in " + list_some(samples.levels())));
@@ -23,10 +39,11 @@ void describe(Selection& selection) {
       count_of(cohort.patients.select(selection.cells.rows).levels().size(), "patient")));
   std::vector<size_t> sizes(samples.levels().size());
   for (const uint32_t sample : samples.codes()) ++sizes[sample];
-  const Indices small = indices_where(sizes.size(), [&](size_t i) { return sizes[i] < selection.min_cells; });
+  const Indices small =
+      indices_where(sizes.size(), [&](size_t i) { return sizes[i] < selection.spec->min_cells; });
   if (!small.empty()) {
     selection.notes.push_back(
-        fmt::format("Not scored for having under {}: {} ({}).", count_of(selection.min_cells, "cell"),
+        fmt::format("Not scored for having under {}: {} ({}).", count_of(selection.spec->min_cells, "cell"),
                     count_of(small.size(), "sample"), list_some(pick(samples.levels(), small))));
   }
   if (selection.judged_per_cell)
@@ -34,6 +51,10 @@ void describe(Selection& selection) {
 }
 
 }  // namespace
+
+Indices Selection::rows_with_outcome() const {
+  return rows_where(cells.rows, [&](uint32_t row) { return outcomes && !std::isnan(outcomes->values[row]); });
+}
 
 bool varies_within_samples(const Cells& cells, const std::vector<double>& values_by_row) {
   std::vector<double> seen(cells.cohort->samples.levels().size(), kMissing);
@@ -48,23 +69,27 @@ bool varies_within_samples(const Cells& cells, const std::vector<double>& values
 
 Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const CohortSpec& spec,
                        const CellFilter& keep) {
-  Selection selection{.min_cells = spec.min_cells};
+  Selection selection{.spec = &spec};
+  check_named_columns(spec, *cohort);
   Indices rows = keep.apply(*cohort);
   leave_out(
       rows, *cohort,
       [&](uint32_t row) { return cohort->samples.missing(row) || cohort->patients.missing(row); },
       "no sample or patient", selection.notes);
+  for (const OutcomeSpec& endpoint : spec.endpoints) {
+    selection.endpoints.push_back({endpoint.setting().key, endpoint.read(*cohort, rows), false});
+  }
   if (spec.outcome) {
     selection.outcomes = spec.outcome->read(*cohort, rows);
+    const auto unknown = [&](uint32_t row) {
+      const auto lacks = [&](const Endpoint& endpoint) { return std::isnan(endpoint.outcomes.values[row]); };
+      return std::isnan(selection.outcomes->values[row]) &&
+             std::all_of(selection.endpoints.begin(), selection.endpoints.end(), lacks);
+    };
     const Names values =
-        find_column(*cohort, spec.outcome->setting().at("column"))
-            .select(pick(rows, indices_where(rows.size(),
-                                             [&](size_t i) {
-                                               return std::isnan(selection.outcomes->values[rows[i]]);
-                                             })))
-            .levels();
+        find_column(*cohort, spec.outcome->setting().at("column")).select(rows_where(rows, unknown)).levels();
     leave_out(
-        rows, *cohort, [&](uint32_t row) { return std::isnan(selection.outcomes->values[row]); },
+        rows, *cohort, unknown,
         values.empty() ? "no outcome" : fmt::format("no outcome or one in no class ({})", list_some(values)),
         selection.notes);
   }
@@ -72,6 +97,8 @@ Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const Cohort
   selection.cells = Cells::all_of(cohort).select(rows);
   selection.judged_per_cell =
       selection.outcomes && varies_within_samples(selection.cells, selection.outcomes->values);
+  for (Endpoint& endpoint : selection.endpoints)
+    endpoint.judged_per_cell = varies_within_samples(selection.cells, endpoint.outcomes.values);
   describe(selection);
   return selection;
 }

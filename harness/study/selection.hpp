@@ -4,18 +4,29 @@
 
 namespace phenoproof {
 
+struct Endpoint {
+  std::string name;
+  Outcomes outcomes;
+  bool judged_per_cell;
+};
+
 /// The cells of a cohort that a run works on, with their outcomes kept apart.
 struct Selection {
+  const CohortSpec* spec = nullptr;
   Cells cells;
   /// By row of the cohort. None for a cohort that is scored but not judged.
   std::optional<Outcomes> outcomes;
   /// The outcome differs within a sample, so cells are judged in place of samples.
   bool judged_per_cell = false;
-  size_t min_cells = 1;
+  std::vector<Endpoint> endpoints;
   Names notes;
+
+  /// The cohort's rows that are selected and have the main outcome.
+  Indices rows_with_outcome() const;
 };
 
-/// The cells that pass `keep` and have a sample, a patient and, if the cohort has one, an outcome.
+/// The cells that pass `keep` and have a sample, a patient and, if the cohort has one, an outcome or an
+/// endpoint. The spec must outlive the selection.
 Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const CohortSpec& spec,
                        const CellFilter& keep);
 

@@ -114,29 +114,21 @@ MethodSpec parse_method(const Setting& root, const Setting& entry, const Registr
   entry.allow_keys(allowed);
   Setting given = entry;
   for (const std::string& key : harness_keys) given.erase(key);
-  return {entry.key, method, resolve_options(specs, given), parse_design(root, entry)};
+  return {entry.key, method, resolve_options(specs, given), parse_design(root, entry), method->info().emits};
 }
 
-PerturbationSpec parse_perturbation(const Setting& entry, const Perturbation& perturbation) {
-  PerturbationSpec spec{entry.key, perturbation.parse(entry)};
-  if (spec.levels.empty()) entry.fail("expected levels, such as {}.", perturbation.example);
-  Names seen;
-  for (const Level& level : spec.levels) {
-    if (position_of(seen, level.name)) entry.fail("the level '{}' is given twice.", level.name);
-    seen.push_back(level.name);
+bool parse_calibrate(const Setting& flag, const Study& study) {
+  if (!flag.as_flag()) return false;
+  for (const MethodSpec& method : study.methods) {
+    if (!method.design.cross_validation ||
+        study.cohorts[method.design.train].outcome->kind() != OutcomeKind::two_classes) {
+      flag.fail(
+          "probabilities are calibrated on the cross-validated scores of a two-class outcome, and '{}' has "
+          "none.",
+          method.name);
+    }
   }
-  return spec;
-}
-
-std::vector<PerturbationSpec> parse_perturbations(const Setting& entries, const Registry& registry) {
-  Names names;
-  for (const Perturbation& perturbation : registry.perturbations) names.push_back(perturbation.name);
-  entries.allow_keys(names);
-  std::vector<PerturbationSpec> specs;
-  for (const Setting& entry : entries.entries()) {
-    specs.push_back(parse_perturbation(entry, registry.perturbations[*position_of(names, entry.key)]));
-  }
-  return specs;
+  return true;
 }
 
 // Reads a count of the study's root, and writes its default there if it has none.
@@ -150,12 +142,13 @@ void settle_count(Setting& root, const std::string& key, size_t& count, size_t l
 
 Study parse_study(Setting root, const Path& file, const Registry& registry) {
   root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
-                   "perturbations", "replicates", "bootstrap"});
+                   "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect"});
   Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
               .folder = file.parent_path()};
   settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);
   settle_count(root, "replicates", study.replicates, 1, 10'000);
   settle_count(root, "bootstrap", study.bootstrap, 0, 10'000'000);
+  settle_count(root, "permutations", study.permutations, 0, 100'000);
   root.set(inherit_all(root.at("cohorts")));
   for (const Setting& entry : root.at("cohorts").entries()) study.cohorts.emplace_back(entry);
   Setting methods = inherit_all(root.at("methods"));
@@ -166,8 +159,13 @@ Study parse_study(Setting root, const Path& file, const Registry& registry) {
   }
   root.set(methods);
   if (const Setting* perturbations = root.find("perturbations"))
-    study.perturbations = parse_perturbations(*perturbations, registry);
+    study.perturbations = parse_perturbations(*perturbations, methods, registry);
+  if (const Setting* calibrate = root.find("calibrate")) study.calibrate = parse_calibrate(*calibrate, study);
   study.resolved = std::move(root);
+  if (const Setting* expect = study.resolved.find("expect")) {
+    for (const Setting& entry : expect->as_list())
+      study.expectations.push_back(parse_expectation(entry, study));
+  }
   return study;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "harness/study/cohort_spec.hpp"
-#include "harness/study/perturbation.hpp"
+#include "harness/study/expectation.hpp"
+#include "harness/study/perturbation_spec.hpp"
 
 namespace phenoproof {
 
@@ -25,11 +26,7 @@ struct MethodSpec {
   const Method* method;
   Setting options;
   Design design;
-};
-
-struct PerturbationSpec {
-  std::string name;
-  std::vector<Level> levels;
+  Emits emits;
 };
 
 struct Study {
@@ -38,9 +35,12 @@ struct Study {
   size_t seed = 1234;
   size_t replicates = 5;
   size_t bootstrap = 2000;
+  size_t permutations = 0;
+  bool calibrate = false;
   std::vector<CohortSpec> cohorts;
   std::vector<MethodSpec> methods;
   std::vector<PerturbationSpec> perturbations;
+  std::vector<Expectation> expectations;
   /// The study with `like`, overrides and defaults filled in.
   Setting resolved;
 };

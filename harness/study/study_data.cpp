@@ -1,5 +1,8 @@
 #include "harness/study/study_data.hpp"
 
+#include <set>
+
+#include "harness/study/data_warnings.hpp"
 #include "harness/study/folds.hpp"
 
 namespace phenoproof {
@@ -20,7 +23,7 @@ std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patien
 
 void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
   const Outcomes& outcomes = *selection.outcomes;
-  const std::vector<double> values = distinct(pick(outcomes.values, selection.cells.rows));
+  const std::vector<double> values = distinct(pick(outcomes.values, selection.rows_with_outcome()));
   for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
     if (!std::binary_search(values.begin(), values.end(), static_cast<double>(k))) {
       spec.setting().fail("none of the cells kept for training has the class '{}'.",
@@ -49,6 +52,14 @@ StudyData::StudyData(const Study& study) : study_(study) {
     note_all(position, loaded.notes);
     note_all(position, selection(position).notes);
     if (is_training) check_trainable(selection(position), *study.cohorts[position].outcome);
+    append(warnings_, batch_warnings(selection(position)));
+  }
+  std::set<std::pair<size_t, size_t>> compared;
+  for (const MethodSpec& method : study.methods) {
+    for (const size_t test : method.design.test) {
+      if (compared.emplace(method.design.train, test).second)
+        append(warnings_, leak_warnings(selection(method.design.train), selection(test)));
+    }
   }
 }
 
@@ -64,8 +75,8 @@ Folds StudyData::folds(const Design& design) {
   if (!design.cross_validation) return {};
   const Selection& train = selection(design.train);
   const Cohort& cohort = *train.cells.cohort;
-  const Indices patients = pick(cohort.patients.codes(), train.cells.rows);
-  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.cells.rows)};
+  const Indices patients = pick(cohort.patients.codes(), train.rows_with_outcome());
+  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.rows_with_outcome())};
   const PatientStrata strata = stratify_patients(patients, outcomes.values, outcomes.type);
   const std::optional<Setting>& requested = design.cross_validation->requested;
   if (const std::string obstacle = obstacle_to_folds(strata, patients, outcomes); !obstacle.empty()) {
@@ -100,6 +111,12 @@ void StudyData::check_transfer(const Selection& train, size_t test, const Select
     }
   }
   if (!needs.expression) return;
+  if (test_cells.cells.count_patients() < kFewestToScaleAlone) {
+    note_all(
+        test,
+        {fmt::format("With under {} patients it is scaled by the training means and deviations, not its own.",
+                     kFewestToScaleAlone)});
+  }
   Names shared;
   std::set_intersection(from.genes.begin(), from.genes.end(), to.genes.begin(), to.genes.end(),
                         std::back_inserter(shared));
@@ -109,12 +126,11 @@ void StudyData::check_transfer(const Selection& train, size_t test, const Select
   }
 }
 
-void StudyData::note(const std::string& text) {
-  if (!position_of(notes_, text)) notes_.push_back(text);
-}
-
 void StudyData::note_all(size_t cohort, const Names& notes) {
-  for (const std::string& text : notes) note(fmt::format("{}: {}", study_.cohorts[cohort].name(), text));
+  for (const std::string& text : notes) {
+    const std::string note = fmt::format("{}: {}", study_.cohorts[cohort].name(), text);
+    if (!position_of(notes_, note)) notes_.push_back(note);
+  }
 }
 
 }  // namespace phenoproof

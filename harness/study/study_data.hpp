@@ -29,8 +29,9 @@ class StudyData {
   void check_transfer(const Selection& train, size_t test, const Selection& test_cells,
                       const InputNeeds& needs);
 
-  void note(const std::string& text);
   const Names& notes() const { return notes_; }
+  /// Reasons to distrust the held-out figures.
+  const Names& warnings() const { return warnings_; }
   const std::vector<Path>& files() const { return files_; }
 
  private:
@@ -40,6 +41,7 @@ class StudyData {
   std::map<size_t, std::shared_ptr<const Cohort>> cohorts_;
   std::map<std::pair<size_t, std::string>, Selection> selections_;
   Names notes_;
+  Names warnings_;
   std::vector<Path> files_;
 };
 

@@ -1,25 +1,13 @@
 #include "methods/pencil/pencil.hpp"
 
 #include "harness/numerics/ranks.hpp"
-#include "harness/study/kept_cells.hpp"
+#include "harness/study/method_parts.hpp"
 #include "methods/pencil/fit.hpp"
 #include "methods/pencil/losses.hpp"
 #include "methods/pencil/parameters.hpp"
 
 namespace phenoproof {
 namespace {
-
-std::vector<double> class_weights(const Setting& option, const Outcomes& outcomes) {
-  const Names& classes = outcomes.type.classes;
-  if (!outcomes.type.has_classes()) return {};
-  if (option.is_map()) return weights_by_class(option, classes);
-  std::vector<double> weights(classes.size(), 1);
-  for (size_t k = 0; k < classes.size() && option.is_word("balanced"); ++k) {
-    weights[k] /= static_cast<double>(
-        std::count(outcomes.values.begin(), outcomes.values.end(), static_cast<double>(k)));
-  }
-  return weights;
-}
 
 pencil::FitOptions fit_options(const Setting& options, const Outcomes& outcomes) {
   const Setting& cost = options.at("c");
@@ -35,17 +23,6 @@ pencil::FitOptions fit_options(const Setting& options, const Outcomes& outcomes)
           .class_weights = class_weights(options.at("class_weights"), outcomes)};
 }
 
-std::vector<GeneWeight> open_gates(const std::vector<double>& gates, const Names& genes, double threshold) {
-  std::vector<GeneWeight> open;
-  const auto strongest_first = [&](uint32_t j) {
-    return std::pair(-std::abs(gates[j]), std::string_view(genes[j]));
-  };
-  for (const uint32_t j : order_by(gates.size(), strongest_first)) {
-    if (std::abs(gates[j]) > threshold) open.push_back({genes[j], gates[j]});
-  }
-  return open;
-}
-
 // The outcome's mean, and the shift and unit of the targets that the network is trained on.
 struct OutcomeScale {
   double mean;
@@ -56,9 +33,7 @@ struct OutcomeScale {
 OutcomeScale outcome_scale(const Outcomes& outcomes, bool standardise) {
   const double centre = mean(outcomes.values);
   if (!standardise || outcomes.type.has_classes()) return {centre, 0, 1};
-  double squares = 0;
-  for (const double value : outcomes.values) squares += (value - centre) * (value - centre);
-  return {centre, centre, std::sqrt(squares / static_cast<double>(outcomes.values.size() - 1))};
+  return {centre, centre, std::sqrt(variance(outcomes.values))};
 }
 
 class Pencil : public Method {
@@ -68,14 +43,8 @@ class Pencil : public Method {
     return {
         .name = "pencil",
         .summary = "learning with rejection: labels the cells that predict the outcome and rejects the rest",
-        .options = {{"variable_genes", count, "2000", "genes kept by vst", 1},
-                    {"class_weights",
-                     class_weights,
-                     "balanced",
-                     "balanced: inverse to each class's cells",
-                     0,
-                     1e15,
-                     {"balanced", "equal"}},
+        .options = {variable_genes_option(),
+                    class_weights_option(),
                     {"c", number, "search", "the cost of rejecting a cell", 0, 1e15, {"search"}},
                     {"search",
                      word,
@@ -95,8 +64,7 @@ class Pencil : public Method {
                     {"standardise_outcome", flag, "false", "regress on the outcome's z-score"},
                     {"gene_threshold", number, "0.1",
                      "a gene is chosen if its gate is further than this from 0"}},
-        .outcomes = {OutcomeKind::two_classes, OutcomeKind::several_classes, OutcomeKind::ordered,
-                     OutcomeKind::continuous},
+        .outcomes = kEveryOutcomeKind,
         .emits = {.cell_labels = true, .genes = true}};
   }
 
@@ -126,7 +94,7 @@ class Pencil : public Method {
       throw std::runtime_error("training diverged; lower 'learning_rate', or set 'standardise_outcome'");
     }
     model.genes =
-        open_gates(model.arrays.at("g").values, input.genes, options.at("gene_threshold").as_number());
+        strongest_genes(input.genes, model.arrays.at("g").values, options.at("gene_threshold").as_number());
     if (!outcomes.type.has_classes())
       model.arrays["outcome_mean_shift_unit"] = {{3}, {scale.mean, scale.shift, scale.unit}};
     return model;
@@ -141,7 +109,7 @@ class Pencil : public Method {
         classes > 0 ? std::vector{0.0, 0.0, 1.0} : model.arrays.at("outcome_mean_shift_unit").values;
     Prediction prediction{.confidences = outputs.confidences};
     prediction.cell_scores.resize(type.outputs().size());
-    const size_t first_output = type.kind == OutcomeKind::two_classes ? type.positive : 0;
+
     for (size_t cell = 0; cell < outputs.confidences.size(); ++cell) {
       const std::span scores(outputs.predictions.row(cell), std::max<size_t>(classes, 1));
       const auto best = static_cast<int16_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
@@ -149,7 +117,7 @@ class Pencil : public Method {
       if (classes > 0) pencil::softmax(scores);
       for (size_t k = 0; k < prediction.cell_scores.size(); ++k) {
         prediction.cell_scores[k].push_back(
-            static_cast<float>(scale.at(1) + scale.at(2) * scores[first_output + k]));
+            static_cast<float>(scale.at(1) + scale.at(2) * scores[type.class_of_output(k)]));
       }
     }
     prediction.sample_scores = score_samples_by_kept_cells(prediction, input, type, scale.at(0));

@@ -30,7 +30,7 @@ TEST_F(CommandLine, RunWritesTheDocumentedTables) {
   EXPECT_EQ(read_records(folder / "results/small/cells.csv.gz").size(), 600U);
   EXPECT_EQ(read_records(folder / "results/small/outcomes.csv").size(), 20U);
   EXPECT_THAT(read_file(folder / "results/small/provenance.json"),
-              AllOf(HasSubstr("\"format_version\": 1"), HasSubstr("\"lambda_l2\": 0.001")));
+              AllOf(HasSubstr("\"format_version\": 1"), HasSubstr("\"learning_rate\": 0.01")));
   EXPECT_TRUE(exists(folder / "results/small/models/pencil.h5"));
 }
 

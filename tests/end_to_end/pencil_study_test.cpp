@@ -77,7 +77,7 @@ TEST(PencilStudy, RegressesOnAContinuousOutcome) {
                                    "cross_validation={folds: 2}", "perturbations.class_weights=[equal]"});
   EXPECT_GT(run.value("pearson", "cv"), 0.7);
   EXPECT_GT(run.value("cells_kept", "train", {{"output", "kept"}}), 50);
-  EXPECT_THAT(run.summary(), HasSubstr("class_weights does not apply"));
+  EXPECT_THAT(run.summary(), HasSubstr("does not apply to pencil: class_weights"));
 }
 
 TEST(PencilStudy, SeveralClassesThatVaryWithinSamplesAreJudgedPerCell) {

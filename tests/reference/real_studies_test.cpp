@@ -25,27 +25,21 @@ double overlap_with_original(const StudyRun& run, const std::string& file, const
 
 TEST(SlowRealStudies, MelanomaRespondersNeedADoubleWeight) {
   REQUIRE_REAL_DATA();
-  const StudyRun run(shipped("melanoma.yaml"),
-                     {"replicates=1", "perturbations.class_weights={x1: {NR: 1, R: 1}}"});
+  const StudyRun run(shipped("melanoma.yaml"), {"perturbations.class_weights={x1: {NR: 1, R: 1}}"});
+  EXPECT_EQ(run.status(), ExitStatus::done) << run.summary();
   EXPECT_GT(run.value("cells_kept", "train", {{"output", "R"}}), 700);
   EXPECT_LT(run.value("cells_kept", "train", {{"output", "R"}, {"perturbation", "class_weights"}}), 50);
-  // The original's own seeds overlap by at least this much.
-  const auto nearest = [&](const std::string& label) {
-    double best = 0;
-    for (const std::string seed : {"1234", "1", "2"}) {
-      best = std::max(
-          best, overlap_with_original(run, "melanoma_labels.csv.gz", "weights_1to2_seed" + seed, label));
-    }
-    return best;
-  };
-  EXPECT_GE(nearest("NR"), 0.92);
-  EXPECT_GE(nearest("R"), 0.87);
+  EXPECT_EQ(run.rows("verdicts.csv", {{"aspect", "labels"}}).at(0).at("verdict"), "sensitive");
+  // Further seeds of the original that keep responders overlap its recorded ones by 0.73 to 0.92.
+  for (const std::string label : {"NR", "R"}) {
+    EXPECT_GE(overlap_with_original(run, "melanoma_labels.csv.gz", "weights_1to2_seed1234", label), 0.8);
+  }
 }
 
 TEST(SlowRealStudies, KangCellsAreTheOriginals) {
   REQUIRE_REAL_DATA();
-  const StudyRun run(shipped("kang.yaml"),
-                     {"replicates=1", "cross_validation=none", "methods.pencil.lambda_l1=1e-4"});
+  const StudyRun run(shipped("kang.yaml"), {"replicates=1", "cross_validation=none", "expect=[]",
+                                            "methods={pencil: {lambda_l1: 1e-4}}"});
   // As close as the original's seeds are on its best melanoma label.
   for (const std::string label : {"ctrl", "stim"})
     EXPECT_GE(overlap_with_original(run, "kang_labels.csv.gz", "label", label), 0.96);

@@ -1,0 +1,129 @@
+#include "app/commands.hpp"
+#include "harness/core/parallel.hpp"
+#include "harness/evaluation/listings.hpp"
+#include "harness/expression/pseudobulk.hpp"
+#include "harness/results/provenance.hpp"
+#include "harness/results/table_files.hpp"
+#include "harness/study/model_file.hpp"
+#include "reports/document.hpp"
+#include "reports/wording.hpp"
+
+namespace phenoproof {
+namespace {
+
+const Setting& find_entry(const Setting& study, const std::string& name) {
+  const Setting& methods = study.at("methods");
+  if (name.empty() && methods.entries().size() == 1) return methods.items[0];
+  if (name.empty()) throw InputError("--method must name one of: {}.", list_some(methods.keys(), 20));
+  return methods.items[Setting{.kind = Setting::Kind::scalar, .text = name, .where = "--method"}.as_choice(
+      methods.keys())];
+}
+
+// The new file is read as the training cohort was, so that the model meets the same kind of cell.
+CohortSpec describe_file(const PredictRequest& request, const Setting& study, const Setting& method) {
+  const Setting* const train = method.find("train") != nullptr ? method.find("train") : study.find("train");
+  const Setting& trained =
+      train != nullptr ? study.at("cohorts").at(train->as_text()) : study.at("cohorts").entries().at(0);
+  const std::string name = request.file.filename().string();
+  Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
+  const bool is_text = request.file.extension() != ".h5ad";
+  for (const Setting& entry : trained.entries()) {
+    const bool inherited = position_of({"sample", "keep", "min_cells"}, entry.key) ||
+                           entry.is_word("features") || entry.key == (is_text ? "features" : "matrix");
+    if (!inherited) continue;
+    const std::string hint =
+        fmt::format("the model's {0} (--set {0}=... changes it, and --set {0}=none drops it)", entry.key);
+    cohort.set(entry.relocated(hint));
+  }
+  cohort.set(
+      {.kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"});
+  for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
+  cohort.allow_keys(
+      {"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient", "keep", "min_cells"});
+  return CohortSpec(cohort);
+}
+
+const Method* find_method(const std::string& name, const Registry& registry) {
+  for (const auto& method : registry.methods) {
+    if (method->info().name == name) return method.get();
+  }
+  throw InputError("the model is of the method '{}', which this program does not have.", name);
+}
+
+Section describe_samples(const Results& results) {
+  constexpr size_t most_shown = 50;
+  Section section{.heading = "Sample scores", .table = {{"sample", "score"}}};
+  for (const SampleRow& row : results.samples) {
+    if (section.table.size() > most_shown) break;
+    section.table.push_back(
+        {row.sample + (row.output.empty() ? "" : ", " + row.output), describe_value("score", row.score)});
+  }
+  if (results.samples.size() > most_shown)
+    section.table.push_back({fmt::format("and {} more", results.samples.size() - most_shown)});
+  return section;
+}
+
+Names caveats(const SplitResult& split, const Scored& scored) {
+  Names notes;
+  if (scored.missing_genes > 0)
+    notes.push_back(fmt::format("It lacks {} of the model's {}; they count as average.", scored.missing_genes,
+                                count_of(scored.model_genes, "gene")));
+  const auto empty = std::count_if(split.samples.begin(), split.samples.end(),
+                                   [](const SampleResult& sample) { return sample.kept == 0; });
+  if (empty > 0)
+    notes.push_back(fmt::format("Every cell was rejected in {}; their score is the neutral one.",
+                                count_of(static_cast<size_t>(empty), "sample")));
+  if (split.status != kOk)
+    notes.push_back(fmt::format("The status of these predictions is {}.", split.status));
+  return notes;
+}
+
+}  // namespace
+
+ExitStatus predict_command(const PredictRequest& request, const Registry& registry, const Console& console) {
+  set_thread_count(request.threads);
+  const Setting study = read_recorded_study(request.folder);
+  const Setting& entry = find_entry(study, request.method);
+  const Path model_file = request.folder / model_path(entry.key);
+  if (!exists(model_file))
+    throw InputError("{} is absent: the fit failed, or the file was removed.", model_file.string());
+  const SavedModel saved = read_model(model_file);
+  const Fitted& fitted = saved.fitted;
+  const CohortSpec spec = describe_file(request, study, entry);
+  ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
+                                          : request.out);
+  if (exists(folder.path() / "provenance.json"))
+    throw InputError("{} holds a study's results. Name another folder with --out.", folder.path().string());
+
+  const LoadedCohort loaded = load_cohort(spec, ".");
+  const Selection selection = select_cells(loaded.cohort, spec, spec.keep);
+  for (const std::string& column : fitted.columns) find_column(*loaded.cohort, column, spec.setting);
+  const Method* const method = find_method(saved.method, registry);
+  const Cells& cells = selection.cells;
+  const Scored scored =
+      score_cells(*method, fitted, cells, fitted.pooled ? pseudobulk(cells) : cells,
+                  request.training_scaling ? ScaleBy::training : ScaleBy::own_cells, fitted.type);
+  if (scored.model_genes > 0 && scored.missing_genes == scored.model_genes) {
+    spec.setting.fail("it has none of the model's genes. The model has {}; the file has {}.",
+                      list_some(fitted.preprocessing.genes, 3), list_some(loaded.cohort->genes, 3));
+  }
+
+  const MethodSpec method_spec{
+      .name = entry.key, .method = method, .emits = {.cell_labels = method->info().emits.cell_labels}};
+  const PlannedSplit plan{
+      {entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest}, &method_spec, &selection, fitted.type, {}};
+  const SplitResult split = collect_split(plan, {&scored});
+  Results results{.notes = loaded.notes};
+  append(results.notes, selection.notes);
+  append(results.notes, caveats(split, scored));
+  for (const std::string& note : results.notes) console.note(fmt::format("{}: {}", spec.name(), note));
+  list_split(split, results);
+  folder.claim();
+  stage_predictions(results, folder);
+  folder.commit();
+  console.print(fmt::format("{}\nWrote samples.csv and cells.csv.gz to {}\n",
+                            as_terminal_text({"", {describe_samples(results)}}), folder.path().string()));
+  return ExitStatus::done;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,122 @@
+#include "harness/evaluation/comparisons.hpp"
+
+#include <cmath>
+
+#include "harness/evaluation/findings.hpp"
+#include "harness/evaluation/runs.hpp"
+#include "harness/numerics/correlation.hpp"
+#include "harness/numerics/roc.hpp"
+
+namespace phenoproof {
+namespace {
+
+using Runs = std::vector<const SplitResult*>;
+
+double inflation_of(const Observations& observed) {
+  return observed.cross_validated() ? kCrossValidationInflation : 1;
+}
+
+Finding bootstrap_difference(const Observations& observed, const Resampling& resampling,
+                             const WeightedStatistic& difference) {
+  Numbers draws = bootstrap(observed.clusters(), resampling.draws, resampling.random, difference);
+  std::erase_if(draws, [](double draw) { return std::isnan(draw); });
+  return normal_finding(difference(Numbers(observed.size(), 1)),
+                        draws.size() > 1 ? variance(draws) * inflation_of(observed) : kMissing,
+                        observed.size());
+}
+
+std::map<std::string, Finding> test_difference(const Observations& a, const Observations& b, size_t output,
+                                               const Resampling& resampling) {
+  if (!a.type.has_classes()) {
+    return {{"bootstrap", bootstrap_difference(a, resampling, [&](const Numbers& weights) {
+               return resampled(spearman, a.scores[output], a.truth, a.folds, weights) -
+                      resampled(spearman, b.scores[output], a.truth, a.folds, weights);
+             })}};
+  }
+  const std::vector<bool> positive = a.in_class(a.type.class_of_output(output));
+  const RankedScores first(a.scores[output], positive, a.folds);
+  const RankedScores second(b.scores[output], positive, a.folds);
+  const Numbers influences = differences(first.influences(), second.influences());
+  return {{"delong",
+           normal_finding(first.auc() - second.auc(),
+                          delong_variance(influences, positive, a.patients) * inflation_of(a), a.size())},
+          {"bootstrap", bootstrap_difference(a, resampling, [&](const Numbers& weights) {
+             return first.auc(weights) - second.auc(weights);
+           })}};
+}
+
+void compare_pair(const SplitResult& first, const SplitResult& second, const Resampling& resampling,
+                  std::vector<ComparisonRow>& rows) {
+  const Observations all_first = observe(first);
+  const Observations all_second = observe(second);
+  const auto [in_first, in_second] = all_first.match(all_second);
+  const Observations a = all_first.select(in_first);
+  const Observations b = all_second.select(in_second);
+  std::string obstacle = a.folds != b.folds ? "different_folds" : "";
+  for (const SplitResult* run : {&first, &second}) {
+    if (!run->has_meaningful_scores()) obstacle = run->status;
+  }
+  const RunKey& key = first.plan->key;
+  const Names outputs = first.plan->type.outputs();
+  for (size_t k = 0; k < outputs.size(); ++k) {
+    for (const auto& [test, finding] : test_difference(a, b, k, resampling)) {
+      rows.push_back({key.method, second.plan->key.method, key.cohort, key.split, outputs[k],
+                      headline_metric(a.type) + "_difference", test,
+                      obstacle.empty() ? finding : Finding{.status = obstacle}});
+    }
+  }
+}
+
+// Rank 1 is best, and ties share their mean.
+void add_ranks(const Runs& runs, std::vector<ComparisonRow>& rows) {
+  Numbers worse;
+  for (const SplitResult* run : runs) worse.push_back(-mean(headline_or_chance(*run)));
+  const Numbers ranks = average_ranks(worse);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const RunKey& key = runs[i]->plan->key;
+    rows.push_back({key.method,
+                    "",
+                    key.cohort,
+                    key.split,
+                    "",
+                    "rank",
+                    "",
+                    {.value = ranks[i], .n = runs.size(), .status = runs[i]->status}});
+  }
+}
+
+void add_mean_ranks(std::vector<ComparisonRow>& rows) {
+  std::map<std::string, Numbers> ranks;
+  for (const ComparisonRow& row : rows) {
+    if (row.metric == "rank") ranks[row.method].push_back(row.finding.value);
+  }
+  std::vector<ComparisonRow> means;
+  for (const auto& [method, own] : ranks)
+    means.push_back(
+        {.method = method, .metric = "mean_rank", .finding = {.value = mean(own), .n = own.size()}});
+  append(rows, pick(means, order_by(means.size(), [&](uint32_t i) { return means[i].finding.value; })));
+}
+
+}  // namespace
+
+std::vector<ComparisonRow> compare_methods(const Runs& runs, const Resampling& resampling) {
+  std::map<std::pair<std::string, std::string>, Runs> by_split;
+  for (const SplitResult* run : runs) {
+    const RunKey& key = run->plan->key;
+    if (key.split != kTrain && run->plan->selection->outcomes)
+      by_split[{key.split, key.cohort}].push_back(run);
+  }
+  std::vector<ComparisonRow> rows;
+  for (const auto& [split, methods] : by_split) {
+    for (size_t i = 0; i < methods.size(); ++i) {
+      for (size_t j = i + 1; j < methods.size(); ++j)
+        compare_pair(*methods[i], *methods[j], resampling, rows);
+    }
+    if (methods.size() > 1) add_ranks(methods, rows);
+  }
+  add_mean_ranks(rows);
+  adjust_findings(rows, &ComparisonRow::test, Adjustment::holm);
+  return rows;
+}
+
+}  // namespace phenoproof

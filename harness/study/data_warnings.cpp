@@ -1,0 +1,111 @@
+#include "harness/study/data_warnings.hpp"
+
+#include "harness/core/parallel.hpp"
+#include "harness/numerics/ranks.hpp"
+#include "harness/study/outcome_shuffler.hpp"
+
+namespace phenoproof {
+namespace {
+
+// Cells with fewer values can be equal by chance.
+constexpr size_t kFewestValuesToCompare = 8;
+constexpr size_t kBatchPermutations = 399;
+
+Names common(const Names& first, const Names& second) {
+  Names both;
+  std::set_intersection(first.begin(), first.end(), second.begin(), second.end(), std::back_inserter(both));
+  return both;
+}
+
+// A hash of each cell's values over the given genes; all zero for a cell with too few.
+std::vector<Digest> fingerprints(const Cells& cells, const Names& genes) {
+  const Names& own = cells.cohort->genes;
+  const Matrix matrix = cells.matrix.select_columns(indices_where(
+      own.size(), [&](size_t j) { return std::binary_search(genes.begin(), genes.end(), own[j]); }));
+  std::vector<Digest> digests(cells.size());
+  parallel_blocks(cells.size(), 1024, [&](const Block& block) {
+    SparseRow row;
+    for (size_t cell = block.begin; cell < block.end; ++cell) {
+      matrix.read(cell, row);
+      if (row.size() >= kFewestValuesToCompare) digests[cell] = hash_of(row.columns, row.values);
+    }
+  });
+  return digests;
+}
+
+// The share of the outcome's variance that lies between batches. Classes count as one indicator each.
+double explained_share(const Indices& batches, const Numbers& values, const OutcomeType& type) {
+  double between = 0;
+  double total = 0;
+  for (size_t k = 0; k < type.labels().size(); ++k) {
+    Numbers response = values;
+    for (double& value : response)
+      value = type.has_classes() ? static_cast<double>(value == static_cast<double>(k)) : value;
+    std::map<uint32_t, Numbers> groups;
+    for (size_t i = 0; i < response.size(); ++i) groups[batches[i]].push_back(response[i]);
+    const double centre = mean(response);
+    for (const auto& [batch, members] : groups)
+      between += static_cast<double>(members.size()) * (mean(members) - centre) * (mean(members) - centre);
+    total += variance(response) * static_cast<double>(response.size() - 1);
+  }
+  return total > 0 ? between / total : 0;
+}
+
+}  // namespace
+
+Names leak_warnings(const Selection& train, const Selection& test) {
+  const Cohort& from = *train.cells.cohort;
+  const Cohort& to = *test.cells.cohort;
+  Names warnings;
+  const Names patients =
+      common(from.patients.select(train.cells.rows).levels(), to.patients.select(test.cells.rows).levels());
+  if (!patients.empty()) {
+    warnings.push_back(
+        fmt::format("{} and {} share {} by name ({}). If they are the same people, {} is not held out.",
+                    from.name, to.name, count_of(patients.size(), "patient"), list_some(patients), to.name));
+  }
+  const Names genes = common(from.genes, to.genes);
+  const std::vector<Digest> seen = distinct(fingerprints(train.cells, genes));
+  const std::vector<Digest> tested = fingerprints(test.cells, genes);
+  const Indices copies = indices_where(tested.size(), [&](size_t i) {
+    return tested[i] != Digest{} && std::binary_search(seen.begin(), seen.end(), tested[i]);
+  });
+  if (!copies.empty()) {
+    warnings.push_back(fmt::format("{} has {} identical to training cells of {} ({}), so it is not held out.",
+                                   to.name, count_of(copies.size(), "cell"), from.name,
+                                   list_some(pick(to.cells, pick(test.cells.rows, copies)), 3)));
+  }
+  return warnings;
+}
+
+Names batch_warnings(const Selection& selection) {
+  const Setting* const name = selection.spec->find("batch");
+  if (name == nullptr || !selection.outcomes) return {};
+  const Cohort& cohort = *selection.cells.cohort;
+  const Column& batch = find_column(cohort, *name);
+  // One row for each combination of sample, batch and outcome, so that large samples do not count for more.
+  std::map<std::tuple<uint32_t, uint32_t, double>, uint32_t> units;
+  for (const uint32_t row : selection.rows_with_outcome()) {
+    if (!batch.missing(row))
+      units.try_emplace({cohort.samples.codes()[row], batch.codes()[row], selection.outcomes->values[row]},
+                        row);
+  }
+  Indices rows;
+  for (const auto& [unit, row] : units) rows.push_back(row);
+  const auto share = [&](const Numbers& values) {
+    return explained_share(pick(batch.codes(), rows), pick(values, rows), selection.outcomes->type);
+  };
+  const double observed = share(selection.outcomes->values);
+  const OutcomeShuffler shuffler(selection);
+  double as_large = 1;
+  for (size_t draw = 0; draw < kBatchPermutations; ++draw)
+    as_large += share(shuffler.shuffled(Random(hash_of("batch", draw)))) >= observed - 1e-12 ? 1 : 0;
+  const double p = as_large / (kBatchPermutations + 1);
+  if (observed < 0.999 && p > 0.05) return {};
+  return {
+      fmt::format("In {}, the batch '{}' is confounded with the outcome: it explains {:.0f}% of it (p = "
+                  "{:.2g}). A method may learn the batch.",
+                  cohort.name, name->text, 100 * observed, p)};
+}
+
+}  // namespace phenoproof

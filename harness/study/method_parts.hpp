@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/study/method.hpp"
+
+// What several methods have in common.
+
+namespace phenoproof {
+
+/// The options that the perturbations of these names override.
+OptionSpec variable_genes_option();
+OptionSpec class_weights_option();
+
+/// A weight for each class from a class_weights option; none if there are no classes.
+std::vector<double> class_weights(const Setting& option, const Outcomes& outcomes);
+
+/// The genes whose weight is further than `threshold` from zero, strongest first and ties by name.
+std::vector<GeneWeight> strongest_genes(const Names& genes, const std::vector<double>& weights,
+                                        double threshold);
+
+/// Sample scores for a method that labels cells: each class's share of a sample's kept cells, or their mean
+/// score. A sample with no kept cell gets an equal share, or `neutral_value` if there are no classes.
+std::vector<std::vector<double>> score_samples_by_kept_cells(const Prediction& cells,
+                                                             const MethodInput& input,
+                                                             const OutcomeType& type, double neutral_value);
+
+}  // namespace phenoproof

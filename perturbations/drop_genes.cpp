@@ -1,0 +1,31 @@
+#include "perturbations/perturbations.hpp"
+
+namespace phenoproof::perturbations {
+namespace {
+
+// Drawn by name, so that every cohort loses the same genes.
+Cells without_some_genes(Cells cells, double share, const Random& random) {
+  const Indices kept = indices_where(cells.genes.size(), [&](size_t j) {
+    return random.child(cells.cohort->genes[cells.genes[j]]).uniform() >= share;
+  });
+  cells.matrix = cells.matrix.select_columns(kept);
+  cells.genes = pick(cells.genes, kept);
+  return cells;
+}
+
+}  // namespace
+
+Perturbation drop_genes() {
+  return {"drop_genes", "removes each gene from every cohort with this probability, before genes are chosen",
+          "[0.1, 0.5]", each_level([](const Setting& level) {
+            return [share = as_share(level)](Recipe& recipe) {
+              const auto edit = [share](const Cells& cells, const Random& random) {
+                return without_some_genes(cells, share, random);
+              };
+              recipe.cohort_edits.push_back({fmt::format("drop genes {}", share), edit, "drop genes"});
+              return recipe.uses_genes();
+            };
+          })};
+}
+
+}  // namespace phenoproof::perturbations
