@@ -28,8 +28,10 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
   Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
   const bool is_text = request.file.extension() != ".h5ad";
   for (const Setting& entry : trained.entries()) {
-    const bool inherited = position_of({"sample", "keep", "min_cells"}, entry.key) ||
-                           entry.is_word("features") || entry.key == (is_text ? "features" : "matrix");
+    // Counts and linear values are plain to see, so the new file is free to hold logs instead.
+    const bool inherited = position_of({"sample", "patient", "keep", "min_cells"}, entry.key) ||
+                           (entry.key == "values" && !entry.is_word("counts") && !entry.is_word("linear")) ||
+                           position_of(is_text ? Names{"features", "rows"} : Names{"matrix"}, entry.key);
     if (!inherited) continue;
     const std::string hint =
         fmt::format("the model's {0} (--set {0}=... changes it, and --set {0}=none drops it)", entry.key);
@@ -100,9 +102,9 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   for (const std::string& column : fitted.columns) find_column(*loaded.cohort, column, spec.setting);
   const Method* const method = find_method(saved.method, registry);
   const Cells& cells = selection.cells;
-  const Scored scored =
-      score_cells(*method, fitted, cells, fitted.pooled ? pseudobulk(cells) : cells,
-                  request.training_scaling ? ScaleBy::training : ScaleBy::own_cells, fitted.type);
+  const ScaleBy scale_by = request.training_scaling ? ScaleBy::training : ScaleBy::own_cells;
+  const Scored scored = score_cells(*method, fitted, cells, fitted.pooled ? pseudobulk(cells) : cells,
+                                    {fitted.type, true, scale_by});
   if (scored.model_genes > 0 && scored.missing_genes == scored.model_genes) {
     spec.setting.fail("it has none of the model's genes. The model has {}; the file has {}.",
                       list_some(fitted.preprocessing.genes, 3), list_some(loaded.cohort->genes, 3));
@@ -116,6 +118,11 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   Results results{.notes = loaded.notes};
   append(results.notes, selection.notes);
   append(results.notes, caveats(split, scored));
+  if (scored.model_genes > 0 && scales_alone(cells, fitted.preprocessing, scale_by)) {
+    results.notes.emplace_back(
+        "It is standardised on its own cells, so each score depends on the file's other samples. "
+        "If it was measured as the training cohort was, or is mostly of one class, use --training-scaling.");
+  }
   for (const std::string& note : results.notes) console.note(fmt::format("{}: {}", spec.name(), note));
   list_split(split, results);
   folder.claim();

@@ -24,14 +24,9 @@ Cells thin(Cells cells, double share, const Random& random) {
 
 Perturbation downsample_counts() {
   return {"downsample_counts", "keeps each count with this probability, in every cohort of counts",
-          "[0.5, 0.25]", each_level([](const Setting& level) {
-            return [share = as_share(level)](Recipe& recipe) {
-              const auto edit = [share](const Cells& cells, const Random& random) {
-                return thin(cells, share, random);
-              };
-              recipe.cohort_edits.push_back({fmt::format("downsample {}", share), edit, "downsample counts"});
-              return recipe.uses_genes() && recipe.scale == Scale::counts;
-            };
+          "[0.5, 0.25]",
+          random_share("downsample counts", &Recipe::cohort_edits, thin, [](const Recipe& recipe) {
+            return recipe.uses_genes() && recipe.scale == Scale::counts;
           })};
 }
 

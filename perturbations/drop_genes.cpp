@@ -17,15 +17,8 @@ Cells without_some_genes(Cells cells, double share, const Random& random) {
 
 Perturbation drop_genes() {
   return {"drop_genes", "removes each gene from every cohort with this probability, before genes are chosen",
-          "[0.1, 0.5]", each_level([](const Setting& level) {
-            return [share = as_share(level)](Recipe& recipe) {
-              const auto edit = [share](const Cells& cells, const Random& random) {
-                return without_some_genes(cells, share, random);
-              };
-              recipe.cohort_edits.push_back({fmt::format("drop genes {}", share), edit, "drop genes"});
-              return recipe.uses_genes();
-            };
-          })};
+          "[0.1, 0.5]",
+          random_share("drop genes", &Recipe::cohort_edits, without_some_genes, &Recipe::uses_genes)};
 }
 
 }  // namespace phenoproof::perturbations

@@ -15,17 +15,8 @@ Cells without_some_patients(const Cells& cells, double share, Random& random) {
 }  // namespace
 
 Perturbation drop_patients() {
-  return {
-      "drop_patients", "trains without this share of the patients, and at least one", "[0.1, 0.25]",
-      each_level([](const Setting& level) {
-        return [share = as_share(level)](Recipe& recipe) {
-          const auto edit = [share](const Cells& cells, Random random) {
-            return without_some_patients(cells, share, random);
-          };
-          recipe.training_edits.push_back({fmt::format("drop patients {}", share), edit, "drop patients"});
-          return true;
-        };
-      })};
+  return {"drop_patients", "trains without this share of the patients, and at least one", "[0.1, 0.25]",
+          random_share("drop patients", &Recipe::training_edits, without_some_patients)};
 }
 
 }  // namespace phenoproof::perturbations

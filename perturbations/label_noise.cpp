@@ -32,15 +32,7 @@ TrainingOutcomes mislabel(TrainingOutcomes known, double share, Random& random) 
 Perturbation label_noise() {
   return {"label_noise",
           "trains with a wrong outcome for this share of the patients, and judges against the right one",
-          "[0.1, 0.2]", each_level([](const Setting& level) {
-            return [share = as_share(level)](Recipe& recipe) {
-              const auto edit = [share](const TrainingOutcomes& known, Random random) {
-                return mislabel(known, share, random);
-              };
-              recipe.outcome_edits.push_back({fmt::format("label noise {}", share), edit, "label noise"});
-              return true;
-            };
-          })};
+          "[0.1, 0.2]", random_share("label noise", &Recipe::outcome_edits, mislabel)};
 }
 
 }  // namespace phenoproof::perturbations

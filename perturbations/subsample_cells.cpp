@@ -17,15 +17,7 @@ Cells subsample(const Cells& cells, double share, const Random& random) {
 
 Perturbation subsample_cells() {
   return {"subsample_cells", "trains on this share of each sample's cells", "[0.8, 0.5]",
-          each_level([](const Setting& level) {
-            return [share = as_share(level)](Recipe& recipe) {
-              const auto edit = [share](const Cells& cells, const Random& random) {
-                return subsample(cells, share, random);
-              };
-              recipe.training_edits.push_back({fmt::format("subsample {}", share), edit, "subsample cells"});
-              return true;
-            };
-          })};
+          random_share("subsample cells", &Recipe::training_edits, subsample)};
 }
 
 }  // namespace phenoproof::perturbations

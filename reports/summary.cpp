@@ -39,7 +39,9 @@ Section verdicts(const Results& results) {
   for (const VerdictRow& row : results.verdicts) {
     if (row.perturbation == kSeed || row.aspect.empty()) continue;
     const std::string effect =
-        row.verdict == name_of(Verdict::sensitive) ? fmt::format(" ({:+.2f})", row.effect) : "";
+        row.verdict == name_of(Verdict::sensitive)
+            ? fmt::format(" ({}{:.2f})", is_headline(row.aspect) && row.effect > 0 ? "+" : "", row.effect)
+            : "";
     pivot.set({row.method, row.perturbation, row.level, row.cohort}, row.aspect, row.verdict + effect);
   }
   std::map<std::string, Names> skipped;
@@ -55,11 +57,12 @@ Section verdicts(const Results& results) {
           .bullets = bullets,
           .table = pivot.table(),
           .legend =
-              "Each level against a change of seed. Sensitive: it moves the result significantly and by more "
-              "than a margin; "
-              "the figure is the overlap lost, or the change in the scores or metric. Unstable: the seeds "
-              "themselves overlap "
-              "by under 0.8. Undetermined: under 4 replicates, or nothing to compare."};
+              "Each level against a change of seed. Invariant: runs with the same seed agree exactly. Within "
+              "noise: no change that is "
+              "both significant and past a margin. Sensitive: there is one; the figure is the overlap lost, "
+              "the mean change of a score, or the change in auc. "
+              "Unstable: the seeds themselves overlap by under 0.8. Undetermined: under 4 replicates, or "
+              "nothing to compare."};
 }
 
 Section expectations(const Results& results) {
@@ -79,7 +82,9 @@ Section performance(const MetricIndex& metrics) {
     const MetricRow& row = series.first();
     if (row.key.perturbation != kUnperturbed || (!row.endpoint.empty() && !is_headline(row.metric))) continue;
     const bool with_interval = position_of(kIntervalMetrics, row.metric).has_value();
-    const bool warns = position_of(kWarningMetrics, row.metric) && series.median().value > 0;
+    const bool warns = row.metric == "samples_scored"
+                           ? row.value < static_cast<double>(row.n)
+                           : position_of(kWarningMetrics, row.metric) && series.median().value > 0;
     if (!with_interval && !warns && !position_of(kPlainMetrics, row.metric)) continue;
     pivot.set({row.key.method, describe_metric(row)}, describe_split(row.key),
               describe_series(series, with_interval));
@@ -121,6 +126,8 @@ Section associations(const Results& results) {
                   .legend = "P values are adjusted by Benjamini and Hochberg's method within each measure.",
                   .on_terminal = false};
   for (const AssociationRow& row : results.associations) {
+    // Methods are set against each other unasked; anything else the study wanted to see.
+    section.on_terminal = section.on_terminal || !row.against.starts_with("method ");
     section.table.push_back(
         {row.method.empty() ? "share of " + row.subject : std::string(trim(row.method + " " + row.subject)),
          std::string(trim(row.cohort + " " + row.split)), row.against, row.measure,

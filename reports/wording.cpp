@@ -8,7 +8,8 @@ namespace phenoproof {
 
 std::string describe_value(const std::string& metric, double value) {
   if (std::isnan(value)) return "-";
-  if (metric == "p" || metric.ends_with("_p")) return fmt::format("{:.2g}", value);
+  if (metric == "p" || metric.ends_with("_p") || (metric.empty() && value != 0 && std::abs(value) < 0.005))
+    return fmt::format("{:.2g}", value);
   const bool is_count =
       metric.starts_with("cells_") || metric.starts_with("samples_") || metric.starts_with("genes_");
   return fmt::format("{:.{}f}", value, is_count ? 0 : 2);

@@ -44,8 +44,10 @@ Names categories_of(const Column& column) {
   Names levels = column.levels();
   std::erase_if(levels, means_missing);
   NumberReader reader;
-  const bool numeric =
-      std::all_of(levels.begin(), levels.end(), [&](const std::string& level) { return reader.read(level); });
+  const size_t numbers =
+      indices_where(levels.size(), [&](size_t i) { return reader.read(levels[i]); }).size();
+  // Ages with one "about 60" among them are numbers with a fault, not dozens of categories.
+  const bool numeric = numbers == levels.size() || (numbers > 4 && numbers > 2 * (levels.size() - numbers));
   return numeric ? Names{} : levels;
 }
 

@@ -21,7 +21,7 @@ class NumberReader {
 /// Each row's number, or NaN where it is missing. `where` names the column in an error.
 std::vector<double> numbers_in(const Column& column, std::string_view where);
 
-/// A column's levels, or none if it holds numbers.
+/// A column's levels, or none if it holds numbers, or mostly numbers.
 Names categories_of(const Column& column);
 
 /// A column as one indicator for each of `categories` or, if there are none, as its numbers. Missing is NaN.

@@ -118,20 +118,22 @@ void add_covariates(const SplitResult& run, Rows& rows) {
   const Observations scored = observe_samples(run);
   const Samples samples(*run.plan->selection, scored.units);
   const std::vector<Variable> outcome = samples.outcome();
+  const Names own_columns = run.plan->method->method->needs(run.plan->method->options).columns;
   const RunKey& key = run.plan->key;
   for (size_t k = 0; k < scored.scores.size(); ++k) {
     AssociationRow row{key.method, key.cohort, key.split, run.plan->type.outputs()[k]};
     std::vector<Numbers> predictors{scored.scores[k]};
     Names adjusted_for;
     for (const Setting& covariate : spec.covariates) {
-      adjusted_for.push_back(covariate.text);
+      const bool is_own_input = position_of(own_columns, covariate.text).has_value();
+      if (!is_own_input) adjusted_for.push_back(covariate.text);
       std::vector<Variable> variables = samples.variables(covariate);
       const bool categories = variables.size() > 1;
       // The first category is the model's reference; of two, it says nothing that the second does not.
       for (size_t v = 0; v < variables.size(); ++v) {
         if (categories) variables[v].name = covariate.text + "=" + variables[v].name;
         if (v > 0 || variables.size() != 2) add_test(row, scored.scores[k], variables[v], samples, rows);
-        if (v > 0 || !categories) predictors.push_back(variables[v].values);
+        if ((v > 0 || !categories) && !is_own_input) predictors.push_back(variables[v].values);
       }
     }
     add_paired_test(row, scored.scores[k], samples, rows);

@@ -86,8 +86,8 @@ std::string explain_no_match(const Expectation& expectation, const MetricIndex& 
   }
   const bool unknown_metric = !available.empty() && !position_of(available, expectation["metric"]);
   return fmt::format("{}: this matches no row of the results.{}", expectation.setting.where,
-                     unknown_metric ? fmt::format(" There is no metric '{}'. {}", expectation["metric"],
-                                                  suggest(expectation["metric"], distinct(available)))
+                     unknown_metric ? fmt::format(" These runs have no '{}', only: {}.",
+                                                  expectation["metric"], list_some(distinct(available), 30))
                                     : "");
 }
 

@@ -12,8 +12,8 @@ std::vector<bool> Observations::in_class(size_t position) const {
   return flags;
 }
 
-double Observations::count_patients(const std::vector<bool>& flags, bool wanted) const {
-  const Indices chosen = indices_where(size(), [&](size_t i) { return flags[i] == wanted; });
+double Observations::count_patients(const std::vector<bool>& flags) const {
+  const Indices chosen = indices_where(size(), [&](size_t i) { return flags[i]; });
   return static_cast<double>(distinct(pick(patients, chosen)).size());
 }
 

@@ -21,8 +21,8 @@ struct Observations {
   size_t size() const { return truth.size(); }
   bool cross_validated() const { return !folds.empty(); }
   std::vector<bool> in_class(size_t position) const;
-  /// How many patients have an observation for which `flags` is `wanted`.
-  double count_patients(const std::vector<bool>& flags, bool wanted = true) const;
+  /// How many patients have a flagged observation.
+  double count_patients(const std::vector<bool>& flags) const;
   double count_patients() const { return static_cast<double>(distinct(patients).size()); }
   /// Patients, stratified by outcome.
   Clusters clusters() const;

@@ -22,6 +22,20 @@ double weighted_mean(const Numbers& values, const Numbers& weights, const std::v
   return total > 0 ? sum / total : kMissing;
 }
 
+// The observations of one side whose group also has the other side: the only ones that an AUC rests on.
+std::vector<bool> paired(const std::vector<bool>& positive, bool side, const Indices& groups) {
+  const Indices opposed =
+      groups.empty() ? groups : distinct(pick(groups, indices_where(groups.size(), [&](size_t i) {
+                                                return positive[i] != side;
+                                              })));
+  std::vector<bool> flags;
+  for (size_t i = 0; i < positive.size(); ++i) {
+    flags.push_back(positive[i] == side &&
+                    (groups.empty() || std::binary_search(opposed.begin(), opposed.end(), groups[i])));
+  }
+  return flags;
+}
+
 Interval no_formula(double /*value*/, double /*inflation*/) { return {}; }
 
 class Judge {
@@ -71,10 +85,11 @@ class Judge {
                                         std::isnan(value) ? "undefined" : kOk});
   }
 
-  void add_auc(const std::string& metric, const std::string& output, const RankedScores& ranked,
-               const std::vector<bool>& positive) {
-    const double positives = observed_.count_patients(positive);
-    const double negatives = observed_.count_patients(positive, false);
+  void add_auc(const std::string& metric, const std::string& output, const Numbers& scores,
+               const std::vector<bool>& positive, const Indices& groups) {
+    const RankedScores ranked(scores, positive, groups);
+    const double positives = observed_.count_patients(paired(positive, true, groups));
+    const double negatives = observed_.count_patients(paired(positive, false, groups));
     MetricRow& row = add(
         metric, output, [&](const Numbers& weights) { return ranked.auc(weights); },
         [&](double auc, double inflation) {
@@ -86,9 +101,9 @@ class Judge {
   }
 
   void add_ranking(const std::string& output, const Numbers& scores, const std::vector<bool>& positive) {
-    add_auc("auc", output, RankedScores(scores, positive, observed_.folds), positive);
+    add_auc("auc", output, scores, positive, observed_.folds);
     const RankedScores pooled(scores, positive);
-    if (observed_.cross_validated()) add_auc("auc_pooled", output, pooled, positive);
+    if (observed_.cross_validated()) add_auc("auc_pooled", output, scores, positive, {});
     add(
         "average_precision", output,
         [&](const Numbers& weights) { return pooled.average_precision(weights); },
@@ -149,14 +164,16 @@ class Judge {
 
   void add_correlation(const std::string& metric, size_t output, const std::string& name,
                        Correlate* correlate, const Indices& groups) {
-    add(
+    // Centring each further group uses up a patient.
+    const double patients =
+        observed_.count_patients() - (groups.empty() ? 0 : static_cast<double>(distinct(groups).size() - 1));
+    MetricRow& row = add(
         metric, name,
         [&](const Numbers& weights) {
           return resampled(correlate, observed_.scores[output], observed_.truth, groups, weights);
         },
-        [&](double value, double inflation) {
-          return correlation_interval(value, observed_.count_patients(), inflation);
-        });
+        [&](double value, double inflation) { return correlation_interval(value, patients, inflation); });
+    if (patients < 2 * kFewPatients && row.status == kOk) row.status = "few_patients";
   }
 
   void add_agreement(const Names& outputs) {

@@ -87,7 +87,7 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
                       .status = failed ? kFailed : own_status});
     };
     add("permutation_p", defined ? (static_cast<double>(as_high) + 1) / (count + 1) : kMissing, status);
-    add("null_mean", mean(values), kOk);
+    add("null_mean", status == "no_pairs" ? kMissing : mean(values), status == "no_pairs" ? status : kOk);
     add("smallest_p", 1 / std::min(count + 1, null.arrangements), kOk);
   }
   return rows;

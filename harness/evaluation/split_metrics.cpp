@@ -83,7 +83,7 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
                       [](const SampleResult& sample) { return sample.kept == 0; }),
         result.samples.size());
   }
-  add("samples_scored", result.samples.size(), result.samples.size() + result.small_samples);
+  add("samples_scored", result.samples.size(), result.samples.size() + result.unscored_samples);
   if (cells == 0) return rows;
   const Scored& fit = *result.parts[0];
   if (result.plan->key.split == kTest && fit.model_genes > 0)

@@ -1,5 +1,7 @@
 #include "harness/evaluation/split_result.hpp"
 
+#include <cmath>
+
 namespace phenoproof {
 namespace {
 
@@ -16,8 +18,8 @@ void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
   for (size_t i = 0; i < samples.size(); ++i) {
     for (const Numbers& scores : part.prediction.sample_scores) samples[i].scores.push_back(scores[i]);
   }
-  result.small_samples += std::erase_if(samples, [&](const SampleResult& sample) {
-    return sample.cells < result.plan->selection->spec->min_cells;
+  result.unscored_samples += std::erase_if(samples, [&](const SampleResult& sample) {
+    return sample.cells < result.plan->selection->spec->min_cells || std::isnan(sample.scores[0]);
   });
   append(result.samples, samples);
 }
@@ -58,6 +60,7 @@ std::string status_of(const SplitResult& result) {
   const auto unfitted = std::find_if(result.parts.begin(), result.parts.end(),
                                      [](const Scored* part) { return !part->status.empty(); });
   if (result.rows.empty()) return unfitted != result.parts.end() ? (*unfitted)->status : "no_cells";
+  if (result.samples.empty()) return "no_samples";
   if (result.has_labels()) {
     const size_t kept = result.rows.size() - result.count_label(kRejected);
     if (kept == 0) return kDegenerate;

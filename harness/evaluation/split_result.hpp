@@ -29,16 +29,18 @@ struct SplitResult {
   /// The cohort's rows, ascending, which `cells` follows.
   Indices rows;
   Prediction cells;
-  /// Those that are large enough to be scored.
+  /// Those that are large enough, and that the method gave a score.
   std::vector<SampleResult> samples;
-  size_t small_samples = 0;
+  size_t unscored_samples = 0;
   std::string status = kOk;
   std::string failure;
 
   const Cohort& cohort() const { return *plan->selection->cells.cohort; }
   bool cross_validated() const { return plan->key.split == kCrossValidated; }
   /// With no cell kept, or only one class, the sample scores are made up or all alike.
-  bool has_meaningful_scores() const { return !rows.empty() && status != kDegenerate && status != kOneClass; }
+  bool has_meaningful_scores() const {
+    return !samples.empty() && status != kDegenerate && status != kOneClass;
+  }
   bool has_labels() const { return !cells.labels.empty(); }
   size_t count_label(int16_t label) const {
     return static_cast<size_t>(std::count(cells.labels.begin(), cells.labels.end(), label));

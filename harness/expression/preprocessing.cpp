@@ -38,14 +38,18 @@ Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions
           cells.scale};
 }
 
+bool scales_alone(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
+  // Training data that came scaled has no scaling to hand on.
+  return scale_by == ScaleBy::own_cells && cells.scale != Scale::scaled &&
+         (preprocessing.scale == Scale::scaled || cells.count_patients() >= kFewestToScaleAlone);
+}
+
 Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
   const Indices columns = find_columns(cells, preprocessing.genes);
   Matrix matrix = log_normalised(cells.matrix, cells.scale, columns);
   if (preprocessing.standardise && cells.scale != Scale::scaled) {
-    // Training data that came scaled has no scaling to hand on.
-    const bool alone = scale_by == ScaleBy::own_cells && (preprocessing.scale == Scale::scaled ||
-                                                          cells.count_patients() >= kFewestToScaleAlone);
-    matrix = standardised(matrix, alone ? learn_scaling(matrix) : preprocessing.scaling);
+    matrix = standardised(
+        matrix, scales_alone(cells, preprocessing, scale_by) ? learn_scaling(matrix) : preprocessing.scaling);
   }
   return {matrix, static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent))};
 }

@@ -43,6 +43,9 @@ enum class ScaleBy {
   own_cells
 };
 
+/// Whether `preprocess` would standardise the cells by their own means and deviations.
+bool scales_alone(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by);
+
 struct Preprocessed {
   /// A gene that the cells lack is all zeros.
   Matrix matrix;

@@ -28,6 +28,14 @@ void read_values(const DelimitedReader& reader, const Indices& columns, NumberRe
   }
 }
 
+// A spreadsheet's sums would pass for a gene or a cell, and change every cell's normalisation.
+void refuse_totals(const Names& names, const Path& path) {
+  if (!names.empty() && position_of({"total", "totals", "sum", "grand total"}, lower_case(names.back()))) {
+    throw InputError("{}: it ends with '{}', which looks like a sum of the other values. Remove it.",
+                     path.string(), names.back());
+  }
+}
+
 }  // namespace
 
 Dataset read_text_matrix(const Path& path, const ChooseColumns& choose) {
@@ -56,6 +64,8 @@ Dataset read_text_matrix(const Path& path, const ChooseColumns& choose) {
     }
   }
   numbers.check_commas(path.string());
+  refuse_totals(dataset.cells, path);
+  if (!choose) refuse_totals(dataset.genes, path);
   for (size_t j = 0; j < others.size(); ++j) {
     if (!dataset.metadata.emplace(header[others[j]], Column(metadata[j])).second) {
       throw InputError("{}: two columns are named '{}'.", path.string(), header[others[j]]);

@@ -94,7 +94,8 @@ Setting parse_yaml(const std::string& text, const std::string& origin, const std
     return converter.convert(documents.empty() ? YAML::Node() : documents[0], YAML::Mark::null_mark(), name,
                              0);
   } catch (const YAML::Exception& error) {
-    throw InputError("{}: this is not valid YAML: {}.", converter.locate(error.mark, name), error.msg);
+    throw InputError("{}: this is not valid YAML: {}.{}", converter.locate(error.mark, name), error.msg,
+                     text.find("\n\t") != std::string::npos ? " Indent with spaces, not tabs." : "");
   }
 }
 

@@ -48,6 +48,33 @@ struct RunKey {
   RunKey unperturbed() const { return {method, kUnperturbed, kBaseline, replicate, cohort, split}; }
 };
 
+/// The harness's own metrics. A method may add figures of its fit.
+inline const Names kMetricNames{"auc",
+                                "auc_pooled",
+                                "average_precision",
+                                "wilcoxon_p",
+                                "accuracy",
+                                "balanced_accuracy",
+                                "sensitivity",
+                                "specificity",
+                                "spearman",
+                                "spearman_pooled",
+                                "pearson",
+                                "mean_absolute_error",
+                                "permutation_p",
+                                "null_mean",
+                                "smallest_p",
+                                "brier",
+                                "cells_kept",
+                                "kept_fraction",
+                                "cell_precision",
+                                "cell_recall",
+                                "cell_f1",
+                                "samples_scored",
+                                "samples_all_rejected",
+                                "genes_selected",
+                                "genes_missing"};
+
 struct MetricRow {
   RunKey key;
   std::string endpoint;

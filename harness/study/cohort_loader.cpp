@@ -74,8 +74,9 @@ Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& ot
                              : fmt::format(" Or set 'matrix' to one of: {}.", list_some(other_matrices, 10));
   if (spec.scale && contradicts(profile, *spec.scale)) {
     spec.setting.at("values").fail(
-        "found '{}', but the matrix holds {}{}. Correct 'values'.{}", name_of(*spec.scale),
-        profile.describe(), evident ? fmt::format(", which look like '{}'", name_of(*evident)) : "", others);
+        "found '{}', but the matrix of cohort '{}' holds {}{}. Correct 'values'.{}", name_of(*spec.scale),
+        spec.name(), profile.describe(),
+        evident ? fmt::format(", which look like '{}'", name_of(*evident)) : "", others);
   }
   if (!spec.scale && !evident) {
     spec.setting.fail(
@@ -100,24 +101,6 @@ void assign_samples(const CohortSpec& spec, Cohort& cohort) {
           "the sample '{}' has cells of two patients, '{}' and '{}'. Name a sample column whose values "
           "belong to one patient each.",
           cohort.samples[cell], cohort.patients[first], cohort.patients[cell]);
-    }
-  }
-}
-
-// Without `patient`, two samples of one person may fall on both sides of a fold.
-void note_unnamed_units(const CohortSpec& spec, const Cohort& cohort, Names& notes) {
-  if (spec.find("sample") == nullptr)
-    notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
-  if (spec.find("patient") != nullptr) return;
-  for (const auto& [name, column] : cohort.metadata) {
-    const bool person = position_of({"patient", "donor", "subject", "individual"},
-                                    lower_case(name.substr(0, name.find_first_of(" _."))))
-                            .has_value();
-    if (person && column.levels().size() > 1 && column.levels().size() < cohort.samples.levels().size()) {
-      notes.push_back(
-          fmt::format("Each sample counts as its own patient. If column '{0}' names the patients, add "
-                      "'patient: {0}', or held-out figures will be too good.",
-                      name));
     }
   }
 }
@@ -169,7 +152,8 @@ LoadedCohort load_cohort(const CohortSpec& spec, const Path& study_folder) {
                   spec.simulation ? "the simulator" : loaded.files[0].filename().string(),
                   matrix != nullptr ? " (" + matrix->text + ")" : "", name_of(cohort.scale),
                   spec.scale ? "" : " by their look"));
-  note_unnamed_units(spec, cohort, loaded.notes);
+  if (spec.find("sample") == nullptr)
+    loaded.notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
   loaded.cohort = std::make_shared<const Cohort>(std::move(cohort));
   return loaded;
 }

@@ -1,6 +1,9 @@
 #include "harness/study/data_warnings.hpp"
 
+#include <cmath>
+
 #include "harness/core/parallel.hpp"
+#include "harness/expression/preprocessing.hpp"
 #include "harness/numerics/ranks.hpp"
 #include "harness/study/outcome_shuffler.hpp"
 
@@ -51,7 +54,73 @@ double explained_share(const Indices& batches, const Numbers& values, const Outc
   return total > 0 ? between / total : 0;
 }
 
+bool is_named_like(const std::string& column, const Names& words) {
+  return position_of(words, lower_case(column.substr(0, column.find_first_of(" _.")))).has_value();
+}
+
+double share_of_class(const Selection& selection, size_t position) {
+  const Indices rows = selection.rows_with_outcome();
+  const Indices members = indices_where(rows.size(), [&](size_t i) {
+    return selection.outcomes->values[rows[i]] == static_cast<double>(position);
+  });
+  return static_cast<double>(members.size()) / static_cast<double>(rows.size());
+}
+
 }  // namespace
+
+Names unit_warnings(const Selection& selection) {
+  const CohortSpec& spec = *selection.spec;
+  if (spec.setting.find("patient") != nullptr) return {};
+  const Cohort& cohort = *selection.cells.cohort;
+  const size_t samples = cohort.samples.levels().size();
+  Names warnings;
+  for (const auto& [name, column] : cohort.metadata) {
+    const size_t groups = column.levels().size();
+    const bool person = is_named_like(name, {"patient", "donor", "subject", "individual", "indiv"});
+    if (groups < 3 || groups >= samples ||
+        !(person || (spec.find("sample") == nullptr && is_named_like(name, {"sample", "orig"}))))
+      continue;
+    if (spec.setting.find("sample") == nullptr && groups * 10 <= samples && groups > 5) {
+      spec.setting.fail(
+          "no 'sample' is named, so every row would count as a patient, but column '{0}' puts the rows in "
+          "{1} groups. "
+          "Add 'sample: {0}', or 'sample: none' if each row really is a sample.",
+          name, groups);
+    }
+    warnings.push_back(
+        fmt::format("In {0}, each sample counts as its own patient. If column '{1}' names the patients, add "
+                    "'patient: {1}', "
+                    "or held-out figures will be too good; if not, add 'patient: none'.",
+                    cohort.name, name));
+  }
+  return warnings;
+}
+
+Names class_warnings(const Selection& selection) {
+  if (!selection.spec->outcome) return {};
+  const Names suspects = selection.spec->outcome->suspect_values(*selection.cells.cohort);
+  if (suspects.empty()) return {};
+  return {
+      fmt::format("In {}, the outcome lists {}, which no cell has, while other values are in no class. Check "
+                  "the spelling.",
+                  selection.cells.cohort->name, list_some(suspects))};
+}
+
+Names balance_warnings(const Selection& train, const Selection& test) {
+  if (!test.outcomes || test.cells.count_patients() < kFewestToScaleAlone) return {};
+  const Names& classes = train.outcomes->type.classes;
+  for (size_t k = 0; k < classes.size(); ++k) {
+    const double trained = share_of_class(train, k);
+    const double tested = share_of_class(test, k);
+    if (std::abs(trained - tested) <= 0.3) continue;
+    return {
+        fmt::format("{} is standardised on its own cells, of which {:.0f}% are {} against {:.0f}% in "
+                    "training. That shifts its "
+                    "scores, so trust its AUC more than its accuracy.",
+                    test.cells.cohort->name, 100 * tested, classes[k], 100 * trained)};
+  }
+  return {};
+}
 
 Names leak_warnings(const Selection& train, const Selection& test) {
   const Cohort& from = *train.cells.cohort;

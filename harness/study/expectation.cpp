@@ -85,7 +85,12 @@ Expectation parse_expectation(const Setting& entry, const Study& study) {
     if (value.key != "verdict") value.as_text();
   }
   const Names methods = study.resolved.at("methods").keys();
-  const Design& design = study.methods[entry.at("method").as_choice(methods)].design;
+  const MethodSpec& method = study.methods[entry.at("method").as_choice(methods)];
+  const Design& design = method.design;
+  Names metrics = kMetricNames;
+  metrics.emplace_back("jaccard");
+  append(metrics, method.emits.figures);
+  if (const Setting* metric = entry.find("metric")) metric->as_choice(metrics);
   if (const Setting* versus = entry.find("versus")) versus->as_choice(methods);
   if (const Setting* cohort = entry.find("cohort")) cohort->as_choice(study.resolved.at("cohorts").keys());
   if (const Setting* replicate = entry.find("replicate")) replicate->as_count(0, study.replicates - 1);

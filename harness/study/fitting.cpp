@@ -55,7 +55,7 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
 }
 
 Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
-                   ScaleBy scale_by, const OutcomeType& type) {
+                   const ScoringOptions& options) {
   Scored scored{.rows = cells.rows,
                 .samples = distinct(pick(cells.cohort->samples.codes(), input.rows)),
                 .model_genes = fitted.preprocessing.genes.size(),
@@ -63,10 +63,12 @@ Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cell
                 .figures = fitted.model.figures,
                 .genes = fitted.model.genes};
   if (!fitted.status.empty() || cells.size() == 0) return scored;
-  const Preprocessed prepared = preprocess(input, fitted.preprocessing, scale_by);
+  const Preprocessed prepared = preprocess(input, fitted.preprocessing, options.scale_by);
   scored.missing_genes = prepared.missing_genes;
-  scored.prediction = method.predict(fitted.model, make_input(input, fitted, prepared.matrix), fitted.type);
-  restore_class_order(fitted.type, type, scored.prediction);
+  MethodInput given = make_input(input, fitted, prepared.matrix);
+  given.other_cohort = options.other_cohort;
+  scored.prediction = method.predict(fitted.model, given, fitted.type);
+  restore_class_order(fitted.type, options.type, scored.prediction);
   return scored;
 }
 

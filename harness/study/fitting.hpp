@@ -41,10 +41,16 @@ struct NullDraw {
 Fitted fit_cells(const Method& method, const Setting& options, const Cells& cells,
                  const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context);
 
-/// `input` is `cells`, pooled if the model reads pseudobulk. Classes are given in the order of `type`,
-/// whichever order the learner had them in.
+struct ScoringOptions {
+  /// Classes are given in its order, whichever order the learner had them in.
+  OutcomeType type;
+  bool other_cohort = false;
+  ScaleBy scale_by = ScaleBy::training;
+};
+
+/// `input` is `cells`, pooled if the model reads pseudobulk.
 Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
-                   ScaleBy scale_by, const OutcomeType& type);
+                   const ScoringOptions& options);
 
 /// The store's form of these results. It holds for one build only.
 std::string encode(const Fitted& fitted);

@@ -30,6 +30,8 @@ struct MethodInput {
   Indices patients;
   size_t sample_count = 0;
   Table columns;
+  /// The cells are not of the training cohort, so their columns may use other words.
+  bool other_cohort = false;
 };
 
 struct GeneWeight {
@@ -68,6 +70,8 @@ struct Prediction {
 struct Emits {
   bool cell_labels = false;
   bool genes = false;
+  /// The names of Model::figures.
+  Names figures = {};
 };
 
 struct MethodInfo {

@@ -95,4 +95,18 @@ Outcomes OutcomeSpec::read(const Cohort& cohort, const Indices& rows) const {
   return outcomes;
 }
 
+Names OutcomeSpec::suspect_values(const Cohort& cohort) const {
+  const Column& column = find_column(cohort, setting_.at("column"));
+  Indices unclaimed = indices_where(column.levels().size(),
+                                    [&](size_t level) { return !means_missing(column.levels()[level]); });
+  Names suspects;
+  for (const std::optional<ValueTest>& test : classes_) {
+    if (!test) return {};
+    const std::vector<bool> passes = test->passing(column);
+    std::erase_if(unclaimed, [&](uint32_t level) { return passes[level]; });
+    for (const Setting& value : test->unmatched(column)) suspects.push_back(value.text);
+  }
+  return unclaimed.empty() ? Names{} : suspects;
+}
+
 }  // namespace phenoproof

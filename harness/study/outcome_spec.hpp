@@ -17,6 +17,9 @@ class OutcomeSpec {
   /// unknown.
   Outcomes read(const Cohort& cohort, const Indices& rows) const;
 
+  /// The listed values that the cohort lacks, if it also has values that are in no class.
+  Names suspect_values(const Cohort& cohort) const;
+
  private:
   Outcomes read_classes(const Column& column) const;
   void take_other_level_as_negative(const Column& column, Outcomes& by_level) const;

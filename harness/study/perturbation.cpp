@@ -23,12 +23,6 @@ ParseLevels each_level(std::function<std::function<bool(Recipe&)>(const Setting&
   };
 }
 
-double as_share(const Setting& level) {
-  const double share = level.as_number();
-  if (share <= 0 || share > 1) level.fail("expected a share above 0 and at most 1, found '{}'.", level.text);
-  return share;
-}
-
 size_t share_of(size_t count, double share) {
   return std::min(count,
                   std::max<size_t>(1, static_cast<size_t>(std::lround(static_cast<double>(count) * share))));

@@ -80,10 +80,26 @@ std::vector<Setting> named_levels(const Setting& entry);
 /// A parser for a perturbation whose levels are named values.
 ParseLevels each_level(std::function<std::function<bool(Recipe&)>(const Setting&)> parse_level);
 
-/// A level that is a share, above 0 and at most 1.
-double as_share(const Setting& level);
+/// A parser for a perturbation whose levels are shares, and which adds `edit(value, share, random)` to one
+/// stage.
+template <class Value, class Apply>
+ParseLevels random_share(const std::string& purpose, std::vector<Edit<Value>> Recipe::*stage, Apply edit,
+                         const std::function<bool(const Recipe&)>& applies = {}) {
+  return each_level([=](const Setting& level) {
+    const double share = level.as_number();
+    if (share <= 0 || share > 1)
+      level.fail("expected a share above 0 and at most 1, found '{}'.", level.text);
+    return [=](Recipe& recipe) {
+      const auto apply = [edit, share](const Value& value, Random random) {
+        return edit(value, share, random);
+      };
+      (recipe.*stage).push_back({fmt::format("{} {}", purpose, share), apply, purpose});
+      return !applies || applies(recipe);
+    };
+  });
+}
 
-/// That share of a count, rounded, but at least one.
+/// A share of a count, rounded, but at least one.
 size_t share_of(size_t count, double share);
 
 /// The methods and perturbations that a study may name.

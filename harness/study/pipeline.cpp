@@ -105,9 +105,10 @@ Step<Scored> Pipeline::score(Step<Fitted> fitted, const Input& input, const Sele
                              ScaleBy scale_by) {
   return graph_.add<Scored>(
       {.identity = hash_of("score", scale_by, columns_digest(selection)), .stored = stored_},
-      [method = recipe_.method, scale_by, type = recipe_.outcome_type](
+      [method = recipe_.method,
+       options = ScoringOptions{recipe_.outcome_type, &selection != &train_, scale_by}](
           const Fitted& model, const Cells& cells, const Cells& rows) {
-        return score_cells(*method, model, cells, rows, scale_by, type);
+        return score_cells(*method, model, cells, rows, options);
       },
       fitted, input.cells, input.rows);
 }

@@ -18,10 +18,13 @@ void check_options(const Recipe& recipe, const Cohort& cohort) {
 void check_needs(const Recipe& recipe, const Selection& selection) {
   check_options(recipe, *selection.cells.cohort);
   const std::optional<OutcomeSpec>& outcome = selection.spec->outcome;
-  if (outcome &&
-      position_of(recipe.method->needs(recipe.options).columns, outcome->setting().at("column").text)) {
-    recipe.options.fail("it would read the column '{}', which is the outcome.",
-                        outcome->setting().at("column").text);
+  const Cohort& cohort = *selection.cells.cohort;
+  for (const std::string& name : recipe.method->needs(recipe.options).columns) {
+    if (outcome && name == outcome->setting().at("column").text)
+      recipe.options.fail("it would read the column '{}', which is the outcome.", name);
+    if (find_column(cohort, name, recipe.options).select(selection.cells.rows).levels().empty()) {
+      recipe.options.fail("column '{}' of cohort '{}' has no values.", name, cohort.name);
+    }
   }
 }
 
@@ -34,7 +37,7 @@ void check_recipe(const Recipe& recipe, const Design& design, StudyData& data) {
   }
   for (const size_t cohort : design.test) {
     check_needs(recipe, data.selection(cohort, recipe.keep));
-    data.check_transfer(train, cohort, data.selection(cohort, recipe.keep), needs);
+    data.check_transfer(design.train, cohort, recipe.keep, needs);
   }
 }
 

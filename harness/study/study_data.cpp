@@ -24,13 +24,13 @@ std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patien
 void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
   const Outcomes& outcomes = *selection.outcomes;
   const std::vector<double> values = distinct(pick(outcomes.values, selection.rows_with_outcome()));
+  if (values.size() < 2) spec.setting().fail("all the cells kept for training have the same outcome.");
   for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
     if (!std::binary_search(values.begin(), values.end(), static_cast<double>(k))) {
       spec.setting().fail("none of the cells kept for training has the class '{}'.",
                           outcomes.type.classes[k]);
     }
   }
-  if (values.size() < 2) spec.setting().fail("all the cells kept for training have the same outcome.");
 }
 
 }  // namespace
@@ -52,6 +52,8 @@ StudyData::StudyData(const Study& study) : study_(study) {
     note_all(position, loaded.notes);
     note_all(position, selection(position).notes);
     if (is_training) check_trainable(selection(position), *study.cohorts[position].outcome);
+    append(warnings_, unit_warnings(selection(position)));
+    append(warnings_, class_warnings(selection(position)));
     append(warnings_, batch_warnings(selection(position)));
   }
   std::set<std::pair<size_t, size_t>> compared;
@@ -93,8 +95,10 @@ Folds StudyData::folds(const Design& design) {
   return {count, assign_folds(cohort, strata, outcomes.type, count, Random(hash_of(study_.seed, "folds")))};
 }
 
-void StudyData::check_transfer(const Selection& train, size_t test, const Selection& test_cells,
+void StudyData::check_transfer(size_t training, size_t test, const std::optional<CellFilter>& keep,
                                const InputNeeds& needs) {
+  const Selection& train = selection(training, keep);
+  const Selection& test_cells = selection(test, keep);
   const CohortSpec& spec = study_.cohorts[test];
   const Cohort& from = *train.cells.cohort;
   const Cohort& to = *test_cells.cells.cohort;
@@ -111,6 +115,9 @@ void StudyData::check_transfer(const Selection& train, size_t test, const Select
     }
   }
   if (!needs.expression) return;
+  for (const std::string& warning : balance_warnings(selection(training), selection(test))) {
+    if (!position_of(warnings_, warning)) warnings_.push_back(warning);
+  }
   if (test_cells.cells.count_patients() < kFewestToScaleAlone) {
     note_all(
         test,

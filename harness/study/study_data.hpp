@@ -25,8 +25,8 @@ class StudyData {
   /// cross-validation.
   Folds folds(const Design& design);
 
-  /// Throws unless a method with these needs can be trained on one selection and applied to the other.
-  void check_transfer(const Selection& train, size_t test, const Selection& test_cells,
+  /// Throws unless a method with these needs can be trained on one cohort and applied to the other.
+  void check_transfer(size_t training, size_t test, const std::optional<CellFilter>& keep,
                       const InputNeeds& needs);
 
   const Names& notes() const { return notes_; }

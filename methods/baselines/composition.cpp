@@ -6,13 +6,25 @@
 namespace phenoproof::baselines {
 namespace {
 
+// Types under other names would count as absent, and give wrong scores without a word.
+void refuse_renamed_types(const std::string& name, const Column& column, const Names& types) {
+  Names unseen = column.levels();
+  std::erase_if(unseen, [&](const std::string& level) { return position_of(types, level); });
+  Names absent = types;
+  std::erase_if(absent, [&](const std::string& type) { return position_of(column.levels(), type); });
+  const Indices strangers = indices_where(absent.empty() ? 0 : column.size(), [&](size_t cell) {
+    return column.missing(cell) || position_of(unseen, column[cell]);
+  });
+  if (absent.size() == types.size() || (!unseen.empty() && strangers.size() * 20 > column.size())) {
+    throw InputError(
+        "column '{}' lacks the training types {} and has others: {}. Give each type one name in all cohorts.",
+        name, list_some(absent), list_some(unseen));
+  }
+}
+
 // Centred log ratios, with half a cell added to each type so that an absent one has a log.
 Features log_ratios(const MethodInput& input, const Names& types) {
   const auto& [name, column] = *input.columns.begin();
-  if (std::find_first_of(types.begin(), types.end(), column.levels().begin(), column.levels().end()) ==
-      types.end()) {
-    throw InputError("column '{}' has none of the training cohort's values ({}).", name, list_some(types));
-  }
   std::vector<std::optional<size_t>> type_of;
   for (const std::string& level : column.levels()) type_of.push_back(position_of(types, level));
   Features features(types.size(), Numbers(input.sample_count));
@@ -20,6 +32,8 @@ Features log_ratios(const MethodInput& input, const Names& types) {
     if (!column.missing(cell) && type_of[column.codes()[cell]])
       ++features[*type_of[column.codes()[cell]]][input.samples[cell]];
   }
+  // Within one cohort, a held-out patient may well have a cluster of their own.
+  if (input.other_cohort) refuse_renamed_types(name, column, types);
   for (size_t sample = 0; sample < input.sample_count; ++sample) {
     double total = 0;
     for (Numbers& type : features) total += type[sample] = std::log(type[sample] + 0.5);

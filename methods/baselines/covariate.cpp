@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "harness/data/number_reader.hpp"
 #include "methods/baselines/baselines.hpp"
 #include "methods/baselines/sample_regression.hpp"
@@ -37,7 +39,17 @@ class Covariate : public Method {
   }
 
   Prediction predict(const Model& model, const MethodInput& input, const OutcomeType& type) const override {
-    return predict_samples(model, sample_means(input, model.names.at("levels")), input.sample_count, type);
+    const Features features = sample_means(input, model.names.at("levels"));
+    Prediction prediction = predict_samples(model, features, input.sample_count, type);
+    // A sample without a value, or of a category that training never saw, has no score.
+    for (size_t sample = 0; sample < input.sample_count; ++sample) {
+      const auto known = [&](const Numbers& feature) {
+        return model.names.at("levels").empty() ? !std::isnan(feature[sample]) : feature[sample] > 0;
+      };
+      if (std::any_of(features.begin(), features.end(), known)) continue;
+      for (Numbers& scores : prediction.sample_scores) scores[sample] = kMissing;
+    }
+    return prediction;
   }
 };
 

@@ -65,7 +65,7 @@ class Pencil : public Method {
                     {"gene_threshold", number, "0.1",
                      "a gene is chosen if its gate is further than this from 0"}},
         .outcomes = kEveryOutcomeKind,
-        .emits = {.cell_labels = true, .genes = true}};
+        .emits = {.cell_labels = true, .genes = true, .figures = {"rejection_cost"}}};
   }
 
   InputNeeds needs(const Setting& options) const override {

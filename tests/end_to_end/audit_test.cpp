@@ -1,3 +1,4 @@
+#include "harness/results/tables.hpp"
 #include "tests/support/studies.hpp"
 
 namespace phenoproof {
@@ -138,6 +139,7 @@ TEST(Associations, CoverEndpointsCovariatesPairsAndCellTypes) {
   EXPECT_GT(found({{"method", "random"}, {"against", "outcome=R given age, sex"}}), 0);
   EXPECT_GT(found({{"subject", "memory"}, {"against", "outcome=R"}}), 0.9);
   EXPECT_LT(found({{"subject", "exhausted"}, {"against", "outcome=R"}}, "p_adjusted"), 0.01);
+  for (const Record& row : run.rows("metrics.csv")) ASSERT_THAT(kMetricNames, Contains(row.at("metric")));
   EXPECT_LT(run.value("brier", "test", {{"method", "composition"}}), 0.1);
   EXPECT_NEAR(run.value("brier", "test", {{"method", "random"}}), 0.25, 0.05);
 }
@@ -147,6 +149,52 @@ TEST(Warnings, NameSharedPatientsCopiedCellsAndConfoundedBatches) {
   const StudyRun run(kBaselines, {"cohorts.second.simulate.cohort=1", "cohorts.first.batch=response"});
   EXPECT_THAT(run.summary(), AllOf(HasSubstr("share 24 patients by name"), HasSubstr("1,400 cells identical"),
                                    HasSubstr("the batch 'response' is confounded")));
+}
+
+TEST(Warnings, NameUnnamedPatientsMistypedClassesAndAShiftedMix) {
+  const StudyRun run(kBaselines, {"cohorts.first={simulate: {genes: 120, cells: 900, responder_share: 0.2}, "
+                                  "sample: sample, outcome: {column: response, positive: R}}",
+                                  "cohorts.second.simulate.responder_share=0.8"});
+  EXPECT_THAT(run.summary(),
+              AllOf(HasSubstr("add 'patient: patient'"), HasSubstr("trust its AUC more than its accuracy")));
+  EXPECT_THAT(StudyRun(kSmallStudy,
+                       {"cohorts.first.outcome={column: cell_type, positive: [B, KN], negative: Monocyte}"})
+                  .summary(),
+              HasSubstr("lists KN"));
+  EXPECT_THAT(
+      refusal_of(
+          kSmallStudy,
+          {"cohorts.first={simulate: {genes: 120, cells: 900}, outcome: {column: response, positive: R}}"}),
+      HasSubstr("every row would count as a patient"));
+}
+
+TEST(FewPatients, AFigureThatRestsOnAFewPairsIsNotShownAsCertain) {
+  const StudyRun run(kBaselines, {"cohorts.first.simulate.patients=6",
+                                  "cohorts.first.simulate.samples_per_patient=1", "cross_validation.folds=5",
+                                  "cohorts.first.outcome={column: shrinkage, continuous: true}"});
+  EXPECT_THAT(run.metric("spearman", "cv", {{"method", "random"}}),
+              IsSupersetOf(Record{{"ci_low", "-1"}, {"ci_high", "1"}, {"status", "few_patients"}}));
+}
+
+TEST(Baselines, ScoreNothingThatTheyCannotRead) {
+  const Scratch folder;
+  std::string table = "patient,dose,site\n";
+  for (int patient = 1; patient <= 24; ++patient) {
+    table += fmt::format("C1P{0:03},{1},{2}\nC2P{0:03},NA,{3}\n", patient,
+                         patient % 3 == 0 ? "NA" : std::to_string(patient), patient % 2 == 0 ? "a" : "b",
+                         patient % 2 == 0 ? "a" : "c");
+  }
+  const std::string metadata = "cohorts.first.metadata=" + folder.write("patients.csv", table).string();
+  EXPECT_EQ(StudyRun(kBaselines, {metadata, "methods.age.column=dose", "test=none"})
+                .metric("auc", "cv", {{"method", "age"}})
+                .at("n"),
+            "32");
+  EXPECT_THAT(refusal_of(kBaselines, {metadata, "methods.age.column=dose"}),
+              HasSubstr("column 'dose' of cohort 'second' has no values"));
+  const StudyRun renamed(kBaselines,
+                         {metadata, "methods.age.column=site", "methods.composition.column=site"});
+  EXPECT_EQ(renamed.value("samples_scored", "test", {{"method", "age"}}), 24);
+  EXPECT_THAT(renamed.summary(), HasSubstr("lacks the training types b and has others: c"));
 }
 
 TEST(Expectations, SetTheExitStatusAndFillJunit) {
@@ -171,7 +219,9 @@ TEST(Expectations, SetTheExitStatusAndFillJunit) {
   EXPECT_EQ(unmet->status(), ExitStatus::check_failed);
   EXPECT_THAT(read_file(unmet->out() / "junit.xml"), HasSubstr("<failure"));
   EXPECT_THAT(error_of([&] { run_with("{method: bulk, metric: acu, min: 0}"); }),
-              AllOf(HasSubstr("matches no row"), HasSubstr("nearest is 'auc'")));
+              HasSubstr("nearest is 'auc'"));
+  EXPECT_THAT(error_of([&] { run_with("{method: bulk, metric: cells_kept, min: 0}"); }),
+              HasSubstr("matches no row"));
 }
 
 }  // namespace

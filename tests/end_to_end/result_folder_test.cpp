@@ -117,15 +117,16 @@ TEST_F(AfterARun, PredictGivesTheScoresOfATestCohort) {
               HasSubstr("holds a study's results"));
 }
 
-TEST_F(AfterARun, OnePatientIsNotCentredOnThemselves) {
+TEST_F(AfterARun, TwoPatientsAreNotCentredOnThemselves) {
   simulate("first", "--patients 8");
   run("phenoproof run file.yaml --out out --set test=none");
-  run("phenoproof predict out first.h5ad --method pseudobulk_logistic --out new --set keep.patient=C1P003");
-  EXPECT_EQ(
-      numbers_of(read_records(folder / "new/samples.csv"), "score"),
-      numbers_of(read_records(folder / "out/samples.csv",
-                              {{"method", "pseudobulk_logistic"}, {"split", "train"}, {"patient", "C1P003"}}),
-                 "score"));
+  run("phenoproof predict out first.h5ad --method pseudobulk_logistic --out new --set 'keep.patient=[C1P003, "
+      "C1P004]'");
+  EXPECT_EQ(numbers_of(read_records(folder / "new/samples.csv"), "score"),
+            pick(numbers_of(read_records(folder / "out/samples.csv",
+                                         {{"method", "pseudobulk_logistic"}, {"split", "train"}}),
+                            "score"),
+                 {4, 5, 6, 7}));
 }
 
 class Check : public AfterARun {

@@ -86,11 +86,6 @@ TEST_F(CohortFiles, ASampleCannotSpanPatients) {
               HasSubstr("the sample 'pre' has cells of two patients"));
 }
 
-TEST_F(CohortFiles, AColumnThatLooksLikeThePatientIsPointedOut) {
-  EXPECT_THAT(load().notes, Contains(HasSubstr("'patient: donor'")));
-  EXPECT_THAT(load("patient: donor").notes, Not(Contains(HasSubstr("'patient: donor'"))));
-}
-
 TEST_F(CohortFiles, AThirdValueNeedsBothSidesNamed) {
   EXPECT_THAT(refusal("outcome: {column: response, positive: CR}"), HasSubstr("more than one value: PD, SD"));
   const Selection selection = select("outcome: {column: response, positive: [CR, PR], negative: PD}");

@@ -1,3 +1,4 @@
+#include "harness/data/number_reader.hpp"
 #include "harness/io/csv_writer.hpp"
 #include "harness/io/delimited.hpp"
 #include "harness/io/text_matrix.hpp"
@@ -45,6 +46,7 @@ TEST(TextMatrix, FaultsAreNamedWithTheirLine) {
               HasSubstr("'1,234' could be a decimal comma or separate thousands"));
   EXPECT_THAT(refusal(std::string("\xFF\xFEg\0,\0", 6)), HasSubstr("not UTF-8"));
   EXPECT_THAT(refusal(gzip("gene,c1\nA,1\nB,2\n").substr(0, 20)), HasSubstr("cut short"));
+  EXPECT_THAT(refusal("gene,c1\nA,1\nB,2\nTotal,3\n"), HasSubstr("'Total', which looks like a sum"));
   EXPECT_THAT(refusal(""), HasSubstr("empty"));
 }
 
@@ -55,6 +57,13 @@ TEST(TextMatrix, ColumnsThatAreNotChosenBecomeMetadata) {
   EXPECT_EQ(dense_from(Matrix(dataset.matrix)), (Dense{{0.5}, {2}}));
   EXPECT_EQ(dataset.metadata.at("age")[0], "61");
   EXPECT_TRUE(dataset.metadata.at("age").missing(1));
+}
+
+TEST(Metadata, OneDirtyValueDoesNotMakeNumbersCategories) {
+  const Column ages(Names{"61", "48", "about 50", "70", "35", "44", "NA"});
+  EXPECT_THAT(error_of([&] { as_predictors(ages, categories_of(ages), "age"); }),
+              HasSubstr("expected numbers, found 'about 50'"));
+  EXPECT_THAT(categories_of(Column(Names{"1", "2", "3a", "NA"})), ElementsAre("1", "2", "3a"));
 }
 
 TEST(CsvWriter, TextStaysTextAndComesBack) {
