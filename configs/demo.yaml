@@ -3,7 +3,7 @@ study: demo
 seed: 1234
 cohorts:
   discovery:
-    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, effect: 1.2}
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500}
     sample: sample
     patient: patient
     outcome: {column: response, positive: R}
@@ -12,7 +12,7 @@ cohorts:
     truth: truth
   validation:
     like: discovery
-    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, effect: 1.2, cohort: 2}
+    simulate: {patients: 20, cells: 2400, genes: 1000, depth: 500, cohort: 2}
 train: discovery
 test: [validation]
 methods:

@@ -34,15 +34,44 @@ Section warnings(const Results& results) {
   return section;
 }
 
-Section verdicts(const Results& results) {
+Section verdicts_by_level(const Results& results) {
   Pivot pivot({"method", "perturbation", "level", "cohort"});
   for (const VerdictRow& row : results.verdicts) {
     if (row.perturbation == kSeed || row.aspect.empty()) continue;
     const std::string effect =
-        row.verdict == name_of(Verdict::sensitive)
-            ? fmt::format(" ({}{:.2f})", is_headline(row.aspect) && row.effect > 0 ? "+" : "", row.effect)
-            : "";
-    pivot.set({row.method, row.perturbation, row.level, row.cohort}, row.aspect, row.verdict + effect);
+        fmt::format(" ({}{:.2f})", is_headline(row.aspect) && row.effect > 0 ? "+" : "", row.effect);
+    pivot.set({row.method, row.perturbation, row.level, row.cohort}, row.aspect,
+              row.verdict + (row.verdict == name_of(Verdict::sensitive) ? effect : ""));
+  }
+  return {
+      .heading = "Verdicts by level",
+      .table = pivot.table(),
+      .legend = "The figure is the overlap lost, the mean change of a score, or the change in the metric.",
+      .on_terminal = false};
+}
+
+std::string gravest_verdict(const std::vector<const VerdictRow*>& rows) {
+  using enum Verdict;
+  for (const Verdict verdict : {sensitive, unstable, undetermined, within_noise}) {
+    Names levels;
+    for (const VerdictRow* row : rows) {
+      if (row->verdict == name_of(verdict)) levels.push_back(row->level);
+    }
+    if (levels.empty()) continue;
+    return verdict == sensitive ? fmt::format("sensitive ({})", list_some(distinct(levels), 2))
+                                : name_of(verdict);
+  }
+  return name_of(invariant);
+}
+
+Section verdicts(const Results& results) {
+  Pivot pivot({"method", "perturbation"});
+  std::map<Names, std::vector<const VerdictRow*>> groups;
+  for (const VerdictRow& row : results.verdicts) {
+    if (row.perturbation == kSeed || row.aspect.empty()) continue;
+    std::vector<const VerdictRow*>& group = groups[{row.method, row.perturbation, row.aspect}];
+    group.push_back(&row);
+    pivot.set({row.method, row.perturbation}, row.aspect, gravest_verdict(group));
   }
   std::map<std::string, Names> skipped;
   for (const VerdictRow& row : results.verdicts) {
@@ -57,10 +86,9 @@ Section verdicts(const Results& results) {
           .bullets = bullets,
           .table = pivot.table(),
           .legend =
-              "Each level against a change of seed. Invariant: runs with the same seed agree exactly. Within "
-              "noise: no change that is "
-              "both significant and past a margin. Sensitive: there is one; the figure is the overlap lost, "
-              "the mean change of a score, or the change in auc. "
+              "The gravest over levels and cohorts, each set against a change of seed. Invariant: runs with "
+              "the same seed agree exactly. "
+              "Sensitive: a change that is significant and past a margin. Within noise: no such change. "
               "Unstable: the seeds themselves overlap by under 0.8. Undetermined: under 4 replicates, or "
               "nothing to compare."};
 }
@@ -183,6 +211,7 @@ Document summarise(const Results& results) {
            overlaps(metrics),
            performance(metrics),
            comparisons(results),
+           verdicts_by_level(results),
            perturbed_figures(metrics),
            associations(results),
            expectations(results),
