@@ -6,7 +6,9 @@ target_compile_options(phenoproof_options INTERFACE
   $<$<BOOL:${PHENOPROOF_WERROR}>:-Werror>)
 target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE)
 if(PHENOPROOF_SANITIZE)
-  target_compile_options(phenoproof_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Under the sanitizers GCC reports uninitialised values inside <regex> that are not.
+  target_compile_options(phenoproof_options INTERFACE
+    -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized)
   target_compile_definitions(phenoproof_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(phenoproof_options INTERFACE -fsanitize=address,undefined)
 endif()
