@@ -13,6 +13,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of the time of compiling and linting goes into library headers, which a batch of sources reads once.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a folder in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
 # The hot loops are written as vectors, so -O3 would only slow the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 

@@ -1,20 +1,25 @@
 #include "app/commands.hpp"
+#include "harness/study/prepare_spec.hpp"
 #include "reports/document.hpp"
 
 namespace phenoproof {
 namespace {
 
+Section describe(std::string heading, const OptionSpecs& options) {
+  Section section{.heading = std::move(heading), .table = {{"option", "default", "values", "meaning"}}};
+  for (const OptionSpec& option : options) {
+    section.table.push_back({option.name, option.default_value.empty() ? "(required)" : option.default_value,
+                             describe_values(option), option.help});
+  }
+  return section;
+}
+
 Section describe(const MethodInfo& method) {
   Names outcomes;
   for (const OutcomeKind kind : method.outcomes)
     outcomes.push_back(kOutcomeKindNames[static_cast<size_t>(kind)]);
-  Section section{.heading = fmt::format("Method {}: {}", method.name, method.summary),
-                  .bullets = {"outcomes: " + list_some(outcomes)},
-                  .table = {{"option", "default", "values", "meaning"}}};
-  for (const OptionSpec& option : method.options) {
-    section.table.push_back({option.name, option.default_value.empty() ? "(required)" : option.default_value,
-                             describe_values(option), option.help});
-  }
+  Section section = describe(fmt::format("Method {}: {}", method.name, method.summary), method.options);
+  section.bullets = {"outcomes: " + list_some(outcomes)};
   return section;
 }
 
@@ -28,6 +33,8 @@ ExitStatus list_command(const Registry& registry, const Console& console) {
         {.heading = fmt::format("Perturbation {}: {}", perturbation.name, perturbation.summary),
          .bullets = {"levels: " + perturbation.example}});
   }
+  for (const StepKind& step : step_kinds())
+    document.sections.push_back(describe(fmt::format("Step {}: {}", step.name, step.summary), step.options));
   console.print(as_terminal_text(document).substr(1));
   return ExitStatus::done;
 }

@@ -1,7 +1,9 @@
 #include "app/commands.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/listings.hpp"
-#include "harness/expression/pseudobulk.hpp"
+
+#include <fmt/ranges.h>
+
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
 #include "harness/study/model_file.hpp"
@@ -26,12 +28,14 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
       train != nullptr ? study.at("cohorts").at(train->as_text()) : study.at("cohorts").entries().at(0);
   const std::string name = request.file.filename().string();
   Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
-  const bool is_text = request.file.extension() != ".h5ad";
+  const bool is_text = request.file.extension() != ".h5ad" && request.file.extension() != ".h5";
   for (const Setting& entry : trained.entries()) {
     // Counts and linear values are plain to see, so the new file is free to hold logs instead.
-    const bool inherited = position_of({"sample", "patient", "keep", "min_cells"}, entry.key) ||
-                           (entry.key == "values" && !entry.is_word("counts") && !entry.is_word("linear")) ||
-                           position_of(is_text ? Names{"features", "rows"} : Names{"matrix"}, entry.key);
+    const bool inherited =
+        position_of({"sample", "patient", "prepare", "keep", "min_cells", "order", "former_symbols"},
+                    entry.key) ||
+        (entry.key == "values" && !entry.is_word("counts") && !entry.is_word("linear")) ||
+        position_of(is_text ? Names{"features", "rows"} : Names{"matrix"}, entry.key);
     if (!inherited) continue;
     const std::string hint =
         fmt::format("the model's {0} (--set {0}=... changes it, and --set {0}=none drops it)", entry.key);
@@ -40,8 +44,8 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
   cohort.set(
       {.kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"});
   for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
-  cohort.allow_keys(
-      {"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient", "keep", "min_cells"});
+  cohort.allow_keys({"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient",
+                     "prepare", "keep", "min_cells", "order", "symbols", "former_symbols"});
   return CohortSpec(cohort);
 }
 
@@ -97,26 +101,37 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   if (exists(folder.path() / "provenance.json"))
     throw InputError("{} holds a study's results. Name another folder with --out.", folder.path().string());
 
-  const LoadedCohort loaded = load_cohort(spec, ".");
-  const Selection selection = select_cells(loaded.cohort, spec, spec.keep);
-  for (const std::string& column : fitted.columns) find_column(*loaded.cohort, column, spec.setting);
+  InputFiles files(".", read_recorded_study_folder(request.folder));
+  const LoadedCohort loaded = load_cohort(spec, files);
+  const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
+  const Selection selection = select_cells(prepared.cells, spec, spec.keep);
+  for (const std::string& column : fitted.columns) find_column(*prepared.cells.cohort, column, spec.setting);
+  const Scale scale = selection.cells.scale;
+  if (fitted.whole == WholeMatrix::with_sample_sums
+          ? scale != Scale::counts
+          : fitted.whole != WholeMatrix::no && !has_gene_levels(scale))
+    spec.setting.fail("the model cannot score values that are {}.", name_of(scale));
   const Method* const method = find_method(saved.method, registry);
   const Cells& cells = selection.cells;
   const ScaleBy scale_by = request.training_scaling ? ScaleBy::training : ScaleBy::own_cells;
-  const Scored scored = score_cells(*method, fitted, cells, fitted.pooled ? pseudobulk(cells) : cells,
-                                    {fitted.type, true, scale_by});
+  const Scored scored =
+      score_cells(*method, fitted, cells, as_method_input(cells, fitted.pooled, fitted.whole, spec.min_cells),
+                  {fitted.type, true, scale_by});
   if (scored.model_genes > 0 && scored.missing_genes == scored.model_genes) {
     spec.setting.fail("it has none of the model's genes. The model has {}; the file has {}.",
                       list_some(fitted.preprocessing.genes, 3), list_some(loaded.cohort->genes, 3));
   }
 
+  if (scored.prediction.status == kTooFewGenes)
+    spec.setting.fail("it has too few of the genes. {}", fmt::join(scored.prediction.notes, " "));
   const MethodSpec method_spec{
       .name = entry.key, .method = method, .emits = {.cell_labels = method->info().emits.cell_labels}};
   const PlannedSplit plan{
       {entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest}, &method_spec, &selection, fitted.type, {}};
   const SplitResult split = collect_split(plan, {&scored});
   Results results{.notes = loaded.notes};
-  append(results.notes, selection.notes);
+  for (const Names* notes : {&prepared.notes, &prepared.warnings, &selection.notes, &scored.prediction.notes})
+    append(results.notes, *notes);
   append(results.notes, caveats(split, scored));
   if (scored.model_genes > 0 && scales_alone(cells, fitted.preprocessing, scale_by)) {
     results.notes.emplace_back(

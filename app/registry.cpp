@@ -2,14 +2,16 @@
 
 #include "methods/baselines/baselines.hpp"
 #include "methods/pencil/pencil.hpp"
+#include "methods/signatures/signatures.hpp"
 #include "perturbations/perturbations.hpp"
 
 namespace phenoproof {
 
 Registry built_in_registry() {
   using namespace perturbations;
-  return {.methods = {pencil_method(), baselines::pseudobulk_logistic(), baselines::composition(),
-                      baselines::covariate(), baselines::random()},
+  return {.methods = {pencil_method(), signature_method(), marker_signature_method(),
+                      baselines::pseudobulk_logistic(), baselines::composition(), baselines::covariate(),
+                      baselines::random()},
           .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),
                             subsample_cells(), drop_patients(), downsample_counts(), drop_genes(),
                             label_noise(), variable_genes(), double_log(), parameter(), reseed()}};

@@ -49,7 +49,7 @@ std::string describe_plan(const Study& study, const Plan& plan, const Workload& 
 void stage_models(const Plan& plan, ResultFolder& folder) {
   for (const PlannedModel& model : plan.models) {
     const Fitted* const fitted = plan.graph.result(model.fitted);
-    if (fitted == nullptr || !fitted->status.empty()) continue;
+    if (fitted == nullptr || !fitted->model.status.empty()) continue;
     write_model(folder.stage(model_path(model.method->name)), {model.method->method->info().name, *fitted});
   }
 }
@@ -76,7 +76,7 @@ void report_missing_data(const Study& study, const MissingData& missing, ResultF
                         .expectations = without_data(study.expectations, missing.what())};
   if (exists(folder.path() / MetricRow::kFile)) return console.print(as_terminal_text(summarise(results)));
   folder.claim();
-  publish(results, {kVersion, kBuildId, study.resolved}, folder, console);
+  publish(results, {kVersion, kBuildId, study.resolved, study.folder}, folder, console);
 }
 
 ExitStatus conclude(const Results& results) {
@@ -92,21 +92,24 @@ ExitStatus conclude(const Results& results) {
 ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder& folder,
                      const Console& console) {
   Stopwatch stopwatch;
-  StudyData data(study);
+  const Store store(folder.store_path(), kBuildId, !request.no_cache);
+  StudyData data(study, &store);
   Plan plan = make_plan(study, data);
   const NullPlan nulls = plan_permutations(study, data, plan.graph);
+  const DescriptionPlan description = plan_description(study, data);
   for (const std::string& note : data.notes()) console.note(note);
   for (const std::string& warning : data.warnings()) console.note("warning: " + warning);
-  const Store store(folder.store_path(), kBuildId, !request.no_cache);
   const Workload workload = plan.graph.prepare(&store);
   if (request.dry_run) {
     console.print(describe_plan(study, plan, workload));
     return ExitStatus::done;
   }
 
-  Provenance provenance{kVersion, kBuildId, study.resolved, data.files(), thread_count(), workload.fits};
+  Provenance provenance{kVersion,       kBuildId,     study.resolved, study.folder, data.files().found(),
+                        thread_count(), workload.fits};
   provenance.seconds["read"] = stopwatch.lap();
   folder.claim();
+  data.preparer().save();
   console.note(fmt::format("{} to run on {}.", count_of(workload.fits, "fit"),
                            count_of(static_cast<size_t>(thread_count()), "thread")));
   {
@@ -117,7 +120,7 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
     console.note(
         fmt::format("{} could not be stored for the next run.", count_of(store.failed_saves(), "step")));
   provenance.seconds["fit"] = stopwatch.lap();
-  const Results results = evaluate_plan(study, data, plan, nulls);
+  const Results results = evaluate_plan(study, data, plan, nulls, description);
   provenance.seconds["evaluate"] = stopwatch.lap();
   stage_models(plan, folder);
   publish(results, provenance, folder, console);

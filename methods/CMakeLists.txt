@@ -1,2 +1,3 @@
 phenoproof_library(pencil pencil PUBLIC phenoproof_study PRIVATE PkgConfig::highway)
 phenoproof_library(baselines baselines PUBLIC phenoproof_study)
+phenoproof_library(signatures signatures PUBLIC phenoproof_study)

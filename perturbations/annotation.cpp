@@ -1,14 +1,16 @@
+#include "harness/study/prepare_spec.hpp"
 #include "perturbations/perturbations.hpp"
 
 namespace phenoproof::perturbations {
 
 Perturbation annotation() {
   return {"annotation",
-          "replaces every cohort's keep; variable genes and scaling are redone for the new cells",
-          "{celltypist: {keep: {celltypist_label: [CD8 T]}}}", each_level([](const Setting& level) {
-            level.allow_keys({"keep"});
-            return [keep = CellFilter(level.at("keep"))](Recipe& recipe) {
-              recipe.keep = keep;
+          "replaces keep or other prepare steps in every cohort; variable genes and scaling are redone for "
+          "the new cells",
+          "{manual: {keep: {manual_label: [CD8 T]}}, markers: {annotate: {use: sctype}}}",
+          each_level([](const Setting& level) {
+            return [choice = resolve_replacements(level)](Recipe& recipe) {
+              recipe.cell_choice = choice;
               return true;
             };
           })};

@@ -4,13 +4,11 @@ namespace phenoproof::perturbations {
 namespace {
 
 // Drawn by name, so that every cohort loses the same genes.
-Cells without_some_genes(Cells cells, double share, const Random& random) {
+Cells without_some_genes(const Cells& cells, double share, const Random& random) {
   const Indices kept = indices_where(cells.genes.size(), [&](size_t j) {
     return random.child(cells.cohort->genes[cells.genes[j]]).uniform() >= share;
   });
-  cells.matrix = cells.matrix.select_columns(kept);
-  cells.genes = pick(cells.genes, kept);
-  return cells;
+  return cells.select_genes(kept);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "perturbations/perturbations.hpp"
 
+#include "harness/expression/gene_matching.hpp"
+
 namespace phenoproof::perturbations {
 namespace {
 
@@ -12,6 +14,16 @@ Indices order_genes(const std::string& order, const Preprocessing& chosen, Rando
   if (order.starts_with("mean")) ascending = order_of(chosen.scaling.means);
   if (order.ends_with("descending")) std::reverse(ascending.begin(), ascending.end());
   return ascending;
+}
+
+// For a method that takes every gene. Constant ones go last.
+Cells reorder_all(const Cells& cells, const std::string& order, Random& random) {
+  const Preprocessing varying = learn_preprocessing(cells, {.variable_genes = cells.genes.size()});
+  Indices columns =
+      match_genes({pick(varying.genes, order_genes(order, varying, random))}, cells.gene_names());
+  const Indices position = invert(columns, cells.genes.size());
+  append(columns, indices_where(position.size(), [&](size_t j) { return position[j] == kAbsent; }));
+  return cells.select_genes(columns);
 }
 
 }  // namespace
@@ -32,8 +44,15 @@ Perturbation gene_order() {
           const auto reorder = [order](const Preprocessing& chosen, Random random) {
             return chosen.reordered(order_genes(order, chosen, random));
           };
-          recipe.gene_edits.push_back(
-              {"gene order " + order, reorder, order == "random" ? "gene order" : ""});
+          const std::string purpose = order == "random" ? "gene order" : "";
+          if (recipe.needs().whole == WholeMatrix::no) {
+            recipe.gene_edits.push_back({"gene order " + order, reorder, purpose});
+          } else {
+            recipe.cohort_edits.push_back(
+                {"gene order " + order,
+                 [order](const Cells& cells, Random random) { return reorder_all(cells, order, random); },
+                 purpose});
+          }
           return recipe.uses_expression();
         };
       })};

@@ -7,7 +7,7 @@ Perturbation reseed() {
           each_level([](const Setting& level) {
             return [shift = level.as_count(1)](Recipe& recipe) {
               recipe.seed_shift = shift;
-              return recipe.method->info().uses_seed;
+              return recipe.needs().seed;
             };
           })};
 }

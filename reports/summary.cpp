@@ -21,6 +21,9 @@ Names level_of(const RunKey& key) { return {key.method, key.perturbation, key.le
 
 Section warnings(const Results& results) {
   Section section{.heading = "Warnings", .bullets = results.warnings};
+  for (const auto& [cohort, waiver] : results.waivers)
+    section.bullets.push_back(
+        fmt::format("{} asks for '{}', so its results depend on how its file was saved.", cohort, waiver));
   std::map<std::string, Names> unstable;
   for (const VerdictRow& row : results.verdicts) {
     if (row.perturbation == kSeed)
@@ -104,17 +107,21 @@ Section expectations(const Results& results) {
   return section;
 }
 
-Section performance(const MetricIndex& metrics) {
+Section performance(const MetricIndex& metrics, const Results& results) {
   Pivot pivot({"method", "metric"});
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
     if (row.key.perturbation != kUnperturbed || (!row.endpoint.empty() && !is_headline(row.metric))) continue;
     const bool with_interval = position_of(kIntervalMetrics, row.metric).has_value();
-    const bool warns = row.metric == "samples_scored"
+    const bool warns = row.metric == "gene_coverage" ? series.median().value < 1
+                       : row.metric == "samples_scored"
                            ? row.value < static_cast<double>(row.n)
                            : position_of(kWarningMetrics, row.metric) && series.median().value > 0;
     if (!with_interval && !warns && !position_of(kPlainMetrics, row.metric)) continue;
-    pivot.set({row.key.method, describe_metric(row)}, describe_split(row.key),
+    const auto waiver = results.waivers.find(row.key.cohort);
+    pivot.set({row.key.method, describe_metric(row)},
+              describe_split(row.key) +
+                  (waiver != results.waivers.end() ? fmt::format(" ({})", waiver->second) : ""),
               describe_series(series, with_interval));
   }
   return {.heading = "Training and held-out figures",
@@ -125,6 +132,35 @@ Section performance(const MetricIndex& metrics) {
               "what the method reaches on shuffled outcomes. Cross-validated auc compares samples within "
               "folds, and auc_pooled "
               "across them."};
+}
+
+Section labels(const Results& results) {
+  constexpr size_t shown = 5;
+  std::vector<std::tuple<LabelKey, std::string, std::string>> entries;
+  for (const MarkerRow& row : results.markers) {
+    if (row.rank <= shown) entries.emplace_back(row.key, "top markers", row.gene);
+  }
+  for (const ProfileRow& row : results.profiles) {
+    if (row.p_patients < 0.05 && row.difference > 0) entries.emplace_back(row.key, "higher", row.feature);
+  }
+  for (const EnrichmentRow& row : results.enrichments) {
+    if (row.rank <= 3 && row.p_adjusted < 0.05 && row.effect > 0)
+      entries.emplace_back(row.key, "pathways, " + row.test, row.set);
+  }
+  Pivot pivot({"method", "label", "what"});
+  std::map<Names, Names> lists;
+  for (const auto& [key, what, name] : entries) {
+    Names& list = lists[{key.method, key.cohort, key.label, what}];
+    list.push_back(name);
+    pivot.set({key.method, key.label, what}, key.cohort, list_some(list, 2 * shown));
+  }
+  return {
+      .heading = "The training cells of each label",
+      .table = pivot.table(),
+      .legend =
+          "Of the first replicate. Higher: the described scores and genes whose patients' means are above "
+          "the other classes' at p < 0.05. Pathways: the first three with an adjusted p under 0.05.",
+      .on_terminal = false};
 }
 
 Section comparisons(const Results& results) {
@@ -169,7 +205,8 @@ Section overlaps(const MetricIndex& metrics) {
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
     const bool has_labels = metrics.find(row.key, "jaccard", kRejectedLabel) != nullptr;
-    if (row.metric == "jaccard" && row.key.split == kTrain && has_labels)
+    const bool other_cells = row.key.perturbation.find("annotation") != std::string::npos;
+    if (row.metric == "jaccard" && row.key.split == kTrain && (has_labels || other_cells))
       pivot.set(level_of(row.key), row.output, describe_series(series, false));
   }
   return {
@@ -209,7 +246,8 @@ Document summarise(const Results& results) {
            warnings(results),
            verdicts(results),
            overlaps(metrics),
-           performance(metrics),
+           performance(metrics, results),
+           labels(results),
            comparisons(results),
            verdicts_by_level(results),
            perturbed_figures(metrics),

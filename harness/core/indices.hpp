@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace phenoproof {
@@ -65,6 +66,15 @@ inline Indices invert(const Indices& positions, size_t count) {
     if (positions[i] != kAbsent) inverse[positions[i]] = i;
   }
   return inverse;
+}
+
+/// The positions that hold each of `count` codes. kAbsent is in no group.
+inline std::vector<Indices> group_positions(const Indices& codes, size_t count) {
+  std::vector<Indices> groups(count);
+  for (uint32_t i = 0; i < codes.size(); ++i) {
+    if (codes[i] != kAbsent) groups[codes[i]].push_back(i);
+  }
+  return groups;
 }
 
 template <class Item>

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 
+#include "harness/core/indices.hpp"
+
 namespace phenoproof {
 
 /// 0 means OpenMP's default: OMP_NUM_THREADS, or every core.
@@ -23,6 +25,13 @@ struct Block {
   size_t index;
   size_t begin;
   size_t end;
+
+  size_t size() const { return end - begin; }
+  Indices indices() const {
+    Indices indices(size());
+    std::iota(indices.begin(), indices.end(), static_cast<uint32_t>(begin));
+    return indices;
+  }
 };
 
 /// parallel_for over consecutive blocks. They do not depend on the thread count, so neither do their sums.

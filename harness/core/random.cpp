@@ -46,4 +46,13 @@ std::vector<uint32_t> Random::permutation(size_t count) {
   return order;
 }
 
+std::vector<uint32_t> Random::subset(size_t count, size_t most) {
+  std::vector<uint32_t> chosen;
+  // Knuth's selection sampling.
+  for (uint32_t i = 0; i < count; ++i) {
+    if (below(count - i) < most - chosen.size()) chosen.push_back(i);
+  }
+  return chosen;
+}
+
 }  // namespace phenoproof

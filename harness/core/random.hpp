@@ -50,6 +50,8 @@ class Random {
   }
 
   std::vector<uint32_t> permutation(size_t count);
+  /// At most `most` of 0 to count - 1, in ascending order.
+  std::vector<uint32_t> subset(size_t count, size_t most);
 
  private:
   Digest name_;

@@ -36,6 +36,16 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+Names split_words(std::string_view text, std::string_view separators) {
+  Names words;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find_first_of(separators, begin), text.size());
+    if (const std::string_view word = trim(text.substr(begin, end - begin)); !word.empty())
+      words.emplace_back(word);
+  }
+  return words;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;

@@ -14,6 +14,9 @@ std::string lower_case(std::string_view text);
 /// Without spaces, tabs, line ends and no-break spaces at either end.
 std::string_view trim(std::string_view text);
 
+/// The trimmed parts between any of the separators, without the empty ones.
+Names split_words(std::string_view text, std::string_view separators);
+
 /// The whole text as a finite number, if it is one.
 std::optional<double> parse_number(std::string_view text);
 

@@ -2,40 +2,52 @@
 
 namespace phenoproof {
 
-Matrix::Matrix(size_t rows, RowFunction read, std::vector<float> background)
+template <class Value>
+MatrixOf<Value>::MatrixOf(size_t rows, RowFunction read, std::vector<Value> background)
     : rows_(rows),
-      background_(std::make_shared<const std::vector<float>>(std::move(background))),
+      background_(std::make_shared<const std::vector<Value>>(std::move(background))),
       read_(std::make_shared<const RowFunction>(std::move(read))) {}
 
-Matrix::Matrix(SparseRows storage)
-    : rows_(storage.rows()),
-      background_(std::make_shared<const std::vector<float>>(storage.columns())),
-      read_(std::make_shared<const RowFunction>(
-          [storage = std::move(storage)](size_t row, SparseRow& entries) { storage.read(row, entries); })) {}
+template <class Value>
+MatrixOf<Value>::MatrixOf(std::vector<Row> rows, size_t columns)
+    : MatrixOf(rows.size(), {}, std::vector<Value>(columns)) {
+  read_ = std::make_shared<const RowFunction>(
+      [rows = std::move(rows)](size_t row, Row& entries) { entries = rows[row]; });
+}
 
-std::vector<float> Matrix::dense_row(size_t row) const {
-  std::vector<float> dense = background();
-  SparseRow entries;
+template <>
+MatrixOf<float>::MatrixOf(SparseRows storage)
+    : MatrixOf(storage.rows(), {}, std::vector<float>(storage.columns())) {
+  read_ = std::make_shared<const RowFunction>(
+      [storage = std::move(storage)](size_t row, Row& entries) { storage.read(row, entries); });
+}
+
+template <class Value>
+std::vector<Value> MatrixOf<Value>::dense_row(size_t row) const {
+  std::vector<Value> dense = background();
+  Row entries;
   read(row, entries);
   for (size_t k = 0; k < entries.size(); ++k) dense[entries.columns[k]] = entries.values[k];
   return dense;
 }
 
-Matrix Matrix::select_rows(Indices rows) const {
+template <class Value>
+MatrixOf<Value> MatrixOf<Value>::select_rows(Indices rows) const {
   const size_t count = rows.size();
-  return {
-      count,
-      [read = read_, rows = std::move(rows)](size_t row, SparseRow& entries) { (*read)(rows[row], entries); },
-      background()};
+  return {count,
+          [read = read_, rows = std::move(rows)](size_t row, Row& entries) { (*read)(rows[row], entries); },
+          background()};
 }
 
-Matrix Matrix::select_columns(const Indices& columns) const {
-  std::vector<float> selected_background;
+template <class Value>
+MatrixOf<Value> MatrixOf<Value>::select_columns(const Indices& columns) const {
+  if (columns == all_indices(this->columns())) return *this;
+  std::vector<Value> selected_background;
   for (const uint32_t column : columns)
     selected_background.push_back(column == kAbsent ? 0 : background()[column]);
   return transform(
-      [destination = invert(columns, this->columns())](size_t, SparseRow& entries) {
-        entries.filter([&](uint32_t& column, float) {
+      [destination = invert(columns, this->columns())](size_t, Row& entries) {
+        entries.filter([&](uint32_t& column, Value) {
           column = destination[column];
           return column != kAbsent;
         });
@@ -43,13 +55,17 @@ Matrix Matrix::select_columns(const Indices& columns) const {
       std::move(selected_background));
 }
 
-Matrix Matrix::transform(RowFunction edit, std::vector<float> background) const {
+template <class Value>
+MatrixOf<Value> MatrixOf<Value>::transform(RowFunction edit, std::vector<Value> background) const {
   return {rows_,
-          [read = read_, edit = std::move(edit)](size_t row, SparseRow& entries) {
+          [read = read_, edit = std::move(edit)](size_t row, Row& entries) {
             (*read)(row, entries);
             edit(row, entries);
           },
           std::move(background)};
 }
+
+template class MatrixOf<float>;
+template class MatrixOf<double>;
 
 }  // namespace phenoproof

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "harness/data/sparse_rows.hpp"
 
@@ -12,33 +11,45 @@ namespace phenoproof {
 ///
 /// An entry that is not stored has its column's background value. That is zero until the data is centred, so
 /// centring keeps it sparse.
-class Matrix {
+template <class Value>
+class MatrixOf {
  public:
-  using RowFunction = std::function<void(size_t row, SparseRow& entries)>;
+  using Row = SparseRowOf<Value>;
+  using RowFunction = std::function<void(size_t row, Row& entries)>;
 
-  Matrix() : Matrix(SparseRows()) {}
-  explicit Matrix(SparseRows storage);
+  MatrixOf() : MatrixOf(0, {}, {}) {}
+  MatrixOf(size_t rows, RowFunction read, std::vector<Value> background);
+  MatrixOf(std::vector<Row> rows, size_t columns);
+  /// For float only.
+  explicit MatrixOf(SparseRows storage);
 
   size_t rows() const { return rows_; }
   size_t columns() const { return background_->size(); }
-  const std::vector<float>& background() const { return *background_; }
+  const std::vector<Value>& background() const { return *background_; }
 
-  void read(size_t row, SparseRow& entries) const { (*read_)(row, entries); }
-  std::vector<float> dense_row(size_t row) const;
+  void read(size_t row, Row& entries) const { (*read_)(row, entries); }
+  std::vector<Value> dense_row(size_t row) const;
 
-  Matrix select_rows(Indices rows) const;
+  MatrixOf select_rows(Indices rows) const;
   /// Each column at most once; kAbsent gives a column of zeros.
-  Matrix select_columns(const Indices& columns) const;
+  MatrixOf select_columns(const Indices& columns) const;
   /// Applies `edit` to each row as it is read.
-  Matrix transform(RowFunction edit, std::vector<float> background) const;
-  Matrix transform(RowFunction edit) const { return transform(std::move(edit), background()); }
+  MatrixOf transform(RowFunction edit, std::vector<Value> background) const;
+  MatrixOf transform(RowFunction edit) const { return transform(std::move(edit), background()); }
 
  private:
-  Matrix(size_t rows, RowFunction read, std::vector<float> background);
-
   size_t rows_;
-  std::shared_ptr<const std::vector<float>> background_;
+  std::shared_ptr<const std::vector<Value>> background_;
   std::shared_ptr<const RowFunction> read_;
 };
+
+template <>
+MatrixOf<float>::MatrixOf(SparseRows storage);
+
+using Matrix = MatrixOf<float>;
+
+/// Cells or samples in double precision, for the scores whose ranks a float's rounding would move.
+using Profiles = MatrixOf<double>;
+using Profile = Profiles::Row;
 
 }  // namespace phenoproof

@@ -8,16 +8,17 @@
 namespace phenoproof {
 
 /// The stored entries of one row, in no promised order.
-struct SparseRow {
+template <class Value>
+struct SparseRowOf {
   Indices columns;
-  std::vector<float> values;
+  std::vector<Value> values;
 
   size_t size() const { return values.size(); }
   void resize(size_t count) {
     columns.resize(count);
     values.resize(count);
   }
-  void add(size_t column, float value) {
+  void add(size_t column, Value value) {
     columns.push_back(static_cast<uint32_t>(column));
     values.push_back(value);
   }
@@ -33,6 +34,8 @@ struct SparseRow {
     resize(kept);
   }
 };
+
+using SparseRow = SparseRowOf<float>;
 
 /// Compressed sparse rows, with 16-bit column numbers where they fit.
 class SparseRows {

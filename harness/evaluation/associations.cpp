@@ -113,6 +113,21 @@ void add_paired_test(AssociationRow row, const Numbers& values, const Samples& s
   rows.push_back(std::move(row));
 }
 
+// Tests the scores against a covariate, and gives it as a model's predictors.
+std::vector<Numbers> add_covariate(const AssociationRow& row, const Numbers& scores, const Setting& covariate,
+                                   const Samples& samples, Rows& rows) {
+  std::vector<Variable> variables = samples.variables(covariate);
+  const bool categories = variables.size() > 1;
+  std::vector<Numbers> predictors;
+  // The first category is the model's reference; of two, it says nothing that the second does not.
+  for (size_t v = 0; v < variables.size(); ++v) {
+    if (categories) variables[v].name = covariate.text + "=" + variables[v].name;
+    if (v > 0 || variables.size() != 2) add_test(row, scores, variables[v], samples, rows);
+    if (v > 0 || !categories) predictors.push_back(variables[v].values);
+  }
+  return predictors;
+}
+
 void add_covariates(const SplitResult& run, Rows& rows) {
   const CohortSpec& spec = *run.plan->selection->spec;
   const Observations scored = observe_samples(run);
@@ -127,14 +142,8 @@ void add_covariates(const SplitResult& run, Rows& rows) {
     for (const Setting& covariate : spec.covariates) {
       const bool is_own_input = position_of(own_columns, covariate.text).has_value();
       if (!is_own_input) adjusted_for.push_back(covariate.text);
-      std::vector<Variable> variables = samples.variables(covariate);
-      const bool categories = variables.size() > 1;
-      // The first category is the model's reference; of two, it says nothing that the second does not.
-      for (size_t v = 0; v < variables.size(); ++v) {
-        if (categories) variables[v].name = covariate.text + "=" + variables[v].name;
-        if (v > 0 || variables.size() != 2) add_test(row, scored.scores[k], variables[v], samples, rows);
-        if ((v > 0 || !categories) && !is_own_input) predictors.push_back(variables[v].values);
-      }
+      const std::vector<Numbers> coded = add_covariate(row, scored.scores[k], covariate, samples, rows);
+      if (!is_own_input) append(predictors, coded);
     }
     add_paired_test(row, scored.scores[k], samples, rows);
     if (adjusted_for.empty() || outcome.empty() || !outcome[k].is_flag) continue;

@@ -1,5 +1,7 @@
 #include "harness/evaluation/evaluate.hpp"
 
+#include <fmt/ranges.h>
+
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/associations.hpp"
 #include "harness/evaluation/comparisons.hpp"
@@ -55,7 +57,8 @@ Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
     const auto same = [&](const SplitResult* run) {
       return run->has_meaningful_scores() && encode(*run->parts[0]) == encode(*runs[0]->parts[0]);
     };
-    if (runs.size() > 1 && method.method->info().uses_seed && std::all_of(runs.begin(), runs.end(), same)) {
+    if (runs.size() > 1 && runs[0]->plan->uses_seed && !method.source &&
+        std::all_of(runs.begin(), runs.end(), same)) {
       notes.push_back(
           fmt::format("{}: the seed had no effect, so its replicates measure no noise.", method.name));
     }
@@ -63,9 +66,24 @@ Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
   return notes;
 }
 
+// What the first unperturbed fits have to say about each whole cohort.
+void add_method_notes(const std::vector<SplitResult>& splits, Results& results) {
+  for (const SplitResult& split : splits) {
+    const RunKey& key = split.plan->key;
+    if (key.perturbation != kUnperturbed || key.replicate != 0) continue;
+    if (split.plan->selection->spec->file_order) results.waivers[key.cohort] = "order: file";
+    if (split.parts.size() != 1 || split.parts[0]->prediction.notes.empty()) continue;
+    const bool unscored = split.status == kTooFewGenes;
+    (unscored ? results.warnings : results.notes)
+        .push_back(fmt::format("{} {} {}: {}", key.method, unscored ? "gives no score in" : "in", key.cohort,
+                               fmt::join(split.parts[0]->prediction.notes, " ")));
+  }
+}
+
 }  // namespace
 
-Results evaluate_plan(const Study& study, const StudyData& data, const Plan& plan, const NullPlan& nulls) {
+Results evaluate_plan(const Study& study, const StudyData& data, const Plan& plan, const NullPlan& nulls,
+                      const DescriptionPlan& description) {
   std::vector<SplitResult> splits(plan.splits.size());
   parallel_for(splits.size(), [&](size_t i) { splits[i] = collect_split(plan.splits[i], plan.graph); });
   const SplitsByKey by_key = index_splits(splits);
@@ -79,6 +97,7 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
                   .failures = describe_failures(splits)};
   append(results.failures, failed_permutations(nulls, plan.graph));
   append(results.notes, note_ignored_seeds(study, by_key));
+  add_method_notes(splits, results);
   results.metrics = gather(splits.size(), [&](size_t i) {
     std::vector<MetricRow> rows = measure_split(splits[i], resampling(plan.splits[i].key.replicate));
     append(rows, permutation_rows(splits[i], nulls, plan.graph));
@@ -102,6 +121,9 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
     list_split(split, results);
     if (study.calibrate) add_calibrated_probabilities(split, by_key, results);
   }
+  results.annotations = list_annotations(splits);
+  list_embeddings(plan, results);
+  describe_labels(study, description, splits, results);
   results.expectations = check_expectations(study.expectations, results);
   return results;
 }

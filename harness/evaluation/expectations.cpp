@@ -18,6 +18,38 @@ bool accepts(const Expectation& expectation, std::string_view key, const std::st
   return expectation[key].empty() || expectation[key] == value;
 }
 
+// The limits are decimals, which a figure equal to one may miss in its last bit.
+bool is_within(const Expectation& expectation, double value) {
+  return value >= expectation.least - 1e-12 &&
+         value <= expectation.most + 1e-12 * (expectation.most > 0 ? std::min(1.0, expectation.most) : 1);
+}
+
+// NaN if the label has no such row, as when a gene is not among its markers.
+double label_figure(const Expectation& expectation, const std::string& method, const Results& results) {
+  const std::string metric = expectation["metric"];
+  const auto is = [&](const LabelKey& key, const std::string& subject) {
+    return subject == expectation["output"] && key.method == method && key.label == expectation["label"] &&
+           accepts(expectation, "cohort", key.cohort);
+  };
+  for (const MarkerRow& row : results.markers) {
+    if (metric == "marker_rank" && is(row.key, row.gene)) return row.rank;
+  }
+  for (const EnrichmentRow& row : results.enrichments) {
+    if (metric == "pathway_rank" && is(row.key, row.set)) return static_cast<double>(row.rank);
+  }
+  for (const ProfileRow& row : results.profiles) {
+    if (!metric.ends_with("rank") && is(row.key, row.feature))
+      return metric == "difference" ? row.difference : metric == "p_cells" ? row.p_cells : row.p_patients;
+  }
+  return kMissing;
+}
+
+Match match_label(const Expectation& expectation, const Results& results) {
+  double value = label_figure(expectation, expectation["method"], results);
+  if (!expectation["versus"].empty()) value -= label_figure(expectation, expectation["versus"], results);
+  return {std::isnan(value) ? "not found" : fmt::format("{:.4g}", value), is_within(expectation, value)};
+}
+
 std::vector<Match> match_verdicts(const Expectation& expectation, const Results& results) {
   std::vector<Match> matches;
   for (const VerdictRow& row : results.verdicts) {
@@ -70,10 +102,10 @@ std::vector<Match> match_figures(const Expectation& expectation, const MetricInd
     Names place{row->key.perturbation == kUnperturbed ? "" : row->key.level, row->key.cohort, row->key.split,
                 row->output};
     std::erase(place, "");
-    // The limits are decimals, which a figure equal to one may miss in its last bit.
+
     matches.push_back({fmt::format("{} ({})", std::isnan(value) ? row->status : fmt::format("{:.4g}", value),
                                    fmt::join(place, " ")),
-                       value >= expectation.least - 1e-12 && value <= expectation.most + 1e-12});
+                       is_within(expectation, value)});
   }
   return matches;
 }
@@ -100,8 +132,10 @@ std::vector<ExpectationRow> check_expectations(const std::vector<Expectation>& e
   const MetricIndex metrics(figures);
   std::vector<ExpectationRow> rows;
   for (const Expectation& expectation : expectations) {
-    const std::vector<Match> matches = expectation.verdicts.empty() ? match_figures(expectation, metrics)
-                                                                    : match_verdicts(expectation, results);
+    const std::vector<Match> matches = position_of(kLabelMetrics, expectation["metric"])
+                                           ? std::vector{match_label(expectation, results)}
+                                       : expectation.verdicts.empty() ? match_figures(expectation, metrics)
+                                                                      : match_verdicts(expectation, results);
     const bool met =
         std::all_of(matches.begin(), matches.end(), [](const Match& match) { return match.met; });
     Names found;

@@ -89,4 +89,42 @@ std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
   return rows;
 }
 
+std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& splits) {
+  std::vector<AnnotationRows> rows;
+  std::set<const Cohort*> listed;
+  for (const SplitResult& split : splits) {
+    const Selection& selection = *split.plan->selection;
+    if (!listed.insert(selection.cells.cohort.get()).second) continue;
+    for (const std::string& column : selection.added_columns)
+      rows.push_back({split.plan->key.level, selection.cells.cohort, column});
+  }
+  return rows;
+}
+
+void list_embeddings(const Plan& plan, Results& results) {
+  for (const PlannedEmbedding& planned : plan.embeddings) {
+    const Cohort& cohort = *planned.selection->cells.cohort;
+    const Embedding* const embedding = plan.graph.result(planned.embedding);
+    if (embedding == nullptr) {
+      results.failures.push_back(
+          fmt::format("the embedding of {}: {}", cohort.name, plan.graph.failure(planned.embedding)));
+      continue;
+    }
+    const std::optional<Outcomes>& outcomes = planned.selection->outcomes;
+    const auto split = std::find_if(plan.splits.begin(), plan.splits.end(), [&](const PlannedSplit& own) {
+      return own.selection == planned.selection;
+    });
+    for (size_t i = 0; i < embedding->rows.size(); ++i) {
+      const uint32_t row = embedding->rows[i];
+      const double value = outcomes ? outcomes->values[row] : kMissing;
+      const std::string outcome = std::isnan(value) ? ""
+                                  : split->type.has_classes()
+                                      ? split->type.classes[static_cast<size_t>(value)]
+                                      : fmt::format("{}", value);
+      results.embedding.push_back({cohort.name, cohort.cells[row], cohort.samples[row], outcome,
+                                   embedding->places[i][0], embedding->places[i][1]});
+    }
+  }
+}
+
 }  // namespace phenoproof

@@ -13,4 +13,10 @@ void list_split(const SplitResult& split, Results& results);
 /// Each sample's truth, once.
 std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits);
 
+/// Each column that `prepare` made, under the first level that has it.
+std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& splits);
+
+/// Adds the embeddings, or their failures.
+void list_embeddings(const Plan& plan, Results& results);
+
 }  // namespace phenoproof

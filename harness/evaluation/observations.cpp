@@ -24,9 +24,9 @@ Clusters Observations::clusters() const {
 }
 
 Observations Observations::select(const Indices& positions) const {
-  Observations chosen{type,    pick(units, positions),    pick(truth, positions),
-                      {},      pick(patients, positions), folds.empty() ? folds : pick(folds, positions),
-                      per_cell};
+  Observations chosen{type,     pick(units, positions),    pick(truth, positions),
+                      {},       pick(patients, positions), folds.empty() ? folds : pick(folds, positions),
+                      per_cell, pick(cutoffs, positions),  raw_scores};
   for (const Numbers& output : scores) chosen.scores.push_back(pick(output, positions));
   return chosen;
 }
@@ -42,12 +42,14 @@ std::pair<Indices, Indices> Observations::match(const Observations& other) const
 Observations observe(const SplitResult& result, const Outcomes& outcomes, bool per_cell) {
   Observations observed{.type = outcomes.type,
                         .scores = std::vector<Numbers>(result.plan->type.outputs().size()),
-                        .per_cell = per_cell};
+                        .per_cell = per_cell,
+                        .raw_scores = result.plan->method->emits.raw_scores};
   const auto add = [&](uint32_t unit, double truth, const SampleResult& sample, const auto& score) {
     if (std::isnan(truth) || std::isnan(score(0))) return;
     observed.units.push_back(unit);
     observed.truth.push_back(truth);
     observed.patients.push_back(sample.patient);
+    observed.cutoffs.push_back(sample.cutoff);
     if (result.cross_validated()) observed.folds.push_back(sample.fold);
     for (size_t k = 0; k < observed.scores.size(); ++k) observed.scores[k].push_back(score(k));
   };

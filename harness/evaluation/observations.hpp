@@ -17,6 +17,10 @@ struct Observations {
   /// Empty unless cross-validated.
   Indices folds;
   bool per_cell = false;
+  /// With two classes, what each score is called positive above.
+  Numbers cutoffs = {};
+  /// The scores are on a scale of their own.
+  bool raw_scores = false;
 
   size_t size() const { return truth.size(); }
   bool cross_validated() const { return !folds.empty(); }

@@ -50,7 +50,8 @@ class Judge {
   std::vector<MetricRow> outcome_rows() && {
     const OutcomeType& type = observed_.type;
     add_agreement(type.outputs());
-    type.has_classes() ? add_calls() : add_error();
+    if (type.has_classes()) add_calls();
+    if (!type.has_classes() && !observed_.raw_scores) add_error();
     return std::move(rows_);
   }
 
@@ -126,7 +127,7 @@ class Judge {
   bool is_right(size_t i) const {
     const auto truth = static_cast<size_t>(observed_.truth[i]);
     if (observed_.type.kind == OutcomeKind::two_classes)
-      return (observed_.scores[0][i] > 0.5) == (truth == observed_.type.positive);
+      return (observed_.scores[0][i] > observed_.cutoffs[i]) == (truth == observed_.type.positive);
     return std::count_if(observed_.scores.begin(), observed_.scores.end(),
                          [&](const Numbers& scores) { return scores[i] >= observed_.scores[truth][i]; }) == 1;
   }

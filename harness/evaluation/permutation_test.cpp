@@ -37,7 +37,10 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
     known.outcomes.values = shuffler->shuffled(random);
     return known;
   };
-  recipe.outcome_edits.push_back({purpose, shuffle, purpose});
+  recipe.change([&](Recipe& link) {
+    link.outcome_edits.push_back({purpose, shuffle, purpose});
+    return true;
+  });
   for (size_t draw = 0; draw < study.permutations; ++draw) {
     const Random stream(hash_of(study.seed, "permutation", draw));
     Pipeline pipeline(graph, recipe, train, stream, Pipeline::Keep::nothing);

@@ -84,6 +84,9 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
         result.samples.size());
   }
   add("samples_scored", result.samples.size(), result.samples.size() + result.unscored_samples);
+  if (result.parts.size() == 1) {
+    for (const auto& [name, value] : result.parts[0]->prediction.figures) add(name, value, cells);
+  }
   if (cells == 0) return rows;
   const Scored& fit = *result.parts[0];
   if (result.plan->key.split == kTest && fit.model_genes > 0)

@@ -17,6 +17,7 @@ void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
   }
   for (size_t i = 0; i < samples.size(); ++i) {
     for (const Numbers& scores : part.prediction.sample_scores) samples[i].scores.push_back(scores[i]);
+    samples[i].cutoff = part.prediction.cutoff;
   }
   result.unscored_samples += std::erase_if(samples, [&](const SampleResult& sample) {
     return sample.cells < result.plan->selection->spec->min_cells || std::isnan(sample.scores[0]);
@@ -57,9 +58,11 @@ std::string status_of(const SplitResult& result) {
     return std::any_of(result.parts.begin(), result.parts.end(),
                        [&](const Scored* part) { return test(*part); });
   };
-  const auto unfitted = std::find_if(result.parts.begin(), result.parts.end(),
-                                     [](const Scored* part) { return !part->status.empty(); });
-  if (result.rows.empty()) return unfitted != result.parts.end() ? (*unfitted)->status : "no_cells";
+  const auto unfitted = std::find_if(result.parts.begin(), result.parts.end(), [](const Scored* part) {
+    return part->prediction.sample_scores.empty() && !part->prediction.status.empty();
+  });
+  if (result.rows.empty())
+    return unfitted != result.parts.end() ? (*unfitted)->prediction.status : "no_cells";
   if (result.samples.empty()) return "no_samples";
   if (result.has_labels()) {
     const size_t kept = result.rows.size() - result.count_label(kRejected);
@@ -69,6 +72,9 @@ std::string status_of(const SplitResult& result) {
     }
   }
   if (unfitted != result.parts.end()) return "some_folds_not_fitted";
+  for (const Scored* part : result.parts) {
+    if (!part->prediction.status.empty()) return part->prediction.status;
+  }
   if (any_part(rejects_all)) return "some_folds_degenerate";
   if (any_part([](const Scored& part) { return part.missing_genes * 2 > part.model_genes; }))
     return "low_gene_coverage";

@@ -19,6 +19,7 @@ struct SampleResult {
   size_t kept = 0;
   /// By output.
   Numbers scores = {};
+  double cutoff = 0.5;
 };
 
 /// One run's predictions for one cohort and split, with its folds put together.

@@ -35,11 +35,15 @@ double score_distance(const Observations& a, const Observations& b, double unit)
   return mean(differences);
 }
 
-// Scores of classes run from 0 to 1; others are measured against the range of the training outcome.
+// Scores of classes run from 0 to 1. Others are measured against their own range in training, or the
+// outcome's.
 double score_unit(const SplitResult& training) {
-  if (training.plan->type.has_classes()) return 1;
-  const Numbers& values = training.plan->selection->outcomes->values;
-  return quantile(values, 1) - quantile(values, 0);
+  const bool raw = training.plan->method->emits.raw_scores;
+  if (training.plan->type.has_classes() && !raw) return 1;
+  const Numbers values =
+      raw ? observe_samples(training).scores[0] : training.plan->selection->outcomes->values;
+  const double range = quantile(values, 1) - quantile(values, 0);
+  return range > 0 ? range : 1;
 }
 
 class LevelJudge {
@@ -103,7 +107,7 @@ class LevelJudge {
     const RunKey& key = plan_.key;
     VerdictRow row{key.method, perturbed() ? key.perturbation : kSeed, key.level, key.cohort, aspect};
     if (perturbed()) {
-      rule.uses_seed = plan_.method->method->info().uses_seed;
+      rule.uses_seed = plan_.uses_seed || runs_[0]->plan->uses_seed;
       decide(distances, rule, row);
     } else {
       row.seed_noise = seed_noise(distances, runs_.size());

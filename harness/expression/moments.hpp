@@ -8,15 +8,14 @@
 namespace phenoproof {
 
 /// Calls `add(summary, column, value)` for every stored entry, with one Summary a column, and merges them
-/// with
-/// `+=` in an order that depends only on the number of rows.
-template <class Summary, class Add>
-std::vector<Summary> summarise_columns(const Matrix& matrix, Add add) {
+/// with `+=` in an order that depends only on the number of rows.
+template <class Summary, class Value, class Add>
+std::vector<Summary> summarise_columns(const MatrixOf<Value>& matrix, Add add) {
   const size_t block_size = std::max<size_t>(1024, block_count(matrix.rows(), 32));
   std::vector<std::vector<Summary>> blocks(block_count(matrix.rows(), block_size));
   parallel_blocks(matrix.rows(), block_size, [&](const Block& block) {
     std::vector<Summary> summaries(matrix.columns());
-    SparseRow row;
+    SparseRowOf<Value> row;
     for (size_t i = block.begin; i < block.end; ++i) {
       matrix.read(i, row);
       for (size_t k = 0; k < row.size(); ++k) add(summaries[row.columns[k]], row.columns[k], row.values[k]);

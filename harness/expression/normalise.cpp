@@ -7,6 +7,14 @@
 
 namespace phenoproof {
 
+namespace {
+
+double log_base(Scale scale) {
+  return scale == Scale::log2 ? std::numbers::ln2 : scale == Scale::log10 ? std::numbers::ln10 : 1;
+}
+
+}  // namespace
+
 Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns) {
   if (is_unlogged(scale)) {
     const auto per_ten_thousand = [](size_t, SparseRow& row) {
@@ -18,9 +26,37 @@ Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns)
     });
   }
   if (scale != Scale::log2 && scale != Scale::log10) return matrix.select_columns(columns);
-  const double factor = scale == Scale::log2 ? std::numbers::ln2 : std::numbers::ln10;
-  return matrix.select_columns(columns).transform([factor](size_t, SparseRow& row) {
+  return matrix.select_columns(columns).transform([factor = log_base(scale)](size_t, SparseRow& row) {
     for (float& value : row.values) value = static_cast<float>(value * factor);
+  });
+}
+
+Profiles widened(const Matrix& matrix) {
+  const auto read = [matrix](size_t row, Profile& entries) {
+    thread_local SparseRow narrow;
+    matrix.read(row, narrow);
+    entries.columns.swap(narrow.columns);
+    entries.values.assign(narrow.values.begin(), narrow.values.end());
+  };
+  return {matrix.rows(), read, {matrix.background().begin(), matrix.background().end()}};
+}
+
+Profiles linear_values(const Matrix& matrix, Scale scale) {
+  if (!is_unlogged(scale)) {
+    return widened(matrix).transform([base = log_base(scale)](size_t, Profile& row) {
+      for (double& value : row.values) value = std::expm1(value * base);
+    });
+  }
+  return widened(matrix).transform([](size_t, Profile& row) {
+    const double total = std::reduce(row.values.begin(), row.values.end());
+    // Dividing first keeps equal shares of different totals tied.
+    for (double& value : row.values) value = value / total * 1e4;
+  });
+}
+
+Profiles logged(const Profiles& profiles) {
+  return profiles.transform([](size_t, Profile& row) {
+    for (double& value : row.values) value = std::log1p(value);
   });
 }
 

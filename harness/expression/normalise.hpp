@@ -9,6 +9,15 @@ namespace phenoproof {
 /// are.
 Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns);
 
+/// The values as they are, in double precision.
+Profiles widened(const Matrix& matrix);
+
+/// Values per 10,000 of the row's total, or logs undone by expm1. Not for scaled values or features.
+Profiles linear_values(const Matrix& matrix, Scale scale);
+
+/// log1p of each value.
+Profiles logged(const Profiles& profiles);
+
 struct Scaling {
   std::vector<double> means;
   /// Zero for a constant column, which standardises to zero.

@@ -1,5 +1,6 @@
 #include "harness/expression/preprocessing.hpp"
 
+#include "harness/expression/gene_matching.hpp"
 #include "harness/expression/moments.hpp"
 #include "harness/expression/variable_genes.hpp"
 
@@ -17,7 +18,7 @@ Indices choose_genes(const Cells& cells, size_t count) {
   return most_variable(negative ? moments.variances : standardised_variances(cells.matrix), count);
 }
 
-Indices find_columns(const Cells& cells, const Names& genes) {
+Indices find_by_name(const Cells& cells, const Names& genes) {
   const Names& sorted = cells.cohort->genes;
   const Indices column_of = invert(cells.genes, sorted.size());
   Indices columns;
@@ -34,8 +35,9 @@ Indices find_columns(const Cells& cells, const Names& genes) {
 Preprocessing learn_preprocessing(const Cells& cells, const PreprocessingOptions& options) {
   const Indices columns = choose_genes(cells, options.variable_genes);
   return {pick(cells.cohort->genes, pick(cells.genes, columns)),
-          learn_scaling(log_normalised(cells.matrix, cells.scale, columns)), options.standardise,
-          cells.scale};
+          learn_scaling(log_normalised(cells.matrix, cells.scale, columns)), options.standardise, cells.scale,
+          cells.cohort->other_names.empty() ? Names{}
+                                            : pick(cells.cohort->other_names, pick(cells.genes, columns))};
 }
 
 bool scales_alone(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
@@ -45,13 +47,19 @@ bool scales_alone(const Cells& cells, const Preprocessing& preprocessing, ScaleB
 }
 
 Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
-  const Indices columns = find_columns(cells, preprocessing.genes);
+  Indices columns = find_by_name(cells, preprocessing.genes);
+  const auto missing = [&] {
+    return static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent));
+  };
+  const size_t not_by_name = missing();
+  if (not_by_name > 0 && cells.scale != Scale::features)
+    columns = match_genes({preprocessing.genes, preprocessing.other_names}, cells.gene_names());
   Matrix matrix = log_normalised(cells.matrix, cells.scale, columns);
   if (preprocessing.standardise && cells.scale != Scale::scaled) {
     matrix = standardised(
         matrix, scales_alone(cells, preprocessing, scale_by) ? learn_scaling(matrix) : preprocessing.scaling);
   }
-  return {matrix, static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent))};
+  return {matrix, missing(), not_by_name - missing()};
 }
 
 }  // namespace phenoproof

@@ -21,12 +21,15 @@ struct Preprocessing {
   bool standardise = true;
   /// Of the training cells.
   Scale scale = Scale::counts;
+  /// As GeneNames::others.
+  Names other_names = {};
 
   Preprocessing reordered(const Indices& order) const {
     return {pick(genes, order),
             {pick(scaling.means, order), pick(scaling.deviations, order)},
             standardise,
-            scale};
+            scale,
+            other_names.empty() ? other_names : pick(other_names, order)};
   }
 };
 
@@ -50,6 +53,8 @@ struct Preprocessed {
   /// A gene that the cells lack is all zeros.
   Matrix matrix;
   size_t missing_genes = 0;
+  /// Found only by another name.
+  size_t renamed_genes = 0;
 };
 
 Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by);

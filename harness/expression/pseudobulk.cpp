@@ -1,49 +1,67 @@
 #include "harness/expression/pseudobulk.hpp"
 
-#include <cmath>
-
 #include "harness/core/parallel.hpp"
 #include "harness/expression/normalise.hpp"
 
 namespace phenoproof {
+namespace {
 
-Cells pseudobulk(const Cells& cells) {
-  const bool genes = cells.scale != Scale::features && cells.scale != Scale::scaled;
-  const bool logged = genes && !is_unlogged(cells.scale);
-  const Indices columns = all_indices(cells.genes.size());
-  const Matrix matrix = logged ? log_normalised(cells.matrix, cells.scale, columns) : cells.matrix;
-  const std::vector<float>& background = matrix.background();
-  const std::vector<Indices> samples = cells.by_sample();
-  std::vector<SparseRow> means(samples.size());
-  parallel_for(samples.size(), [&](size_t sample) {
-    std::vector<double> sums(columns.size());
-    SparseRow row;
-    for (const uint32_t cell : samples[sample]) {
-      matrix.read(cell, row);
-      for (size_t k = 0; k < row.size(); ++k) {
-        const double value = row.values[k];
-        sums[row.columns[k]] += logged ? std::expm1(value) : value - background[row.columns[k]];
-      }
+Matrix narrowed(const Profiles& profiles) {
+  SparseRows storage(profiles.columns());
+  Profile row;
+  for (size_t i = 0; i < profiles.rows(); ++i) {
+    profiles.read(i, row);
+    storage.append({row.columns, {row.values.begin(), row.values.end()}});
+  }
+  return Matrix(std::move(storage));
+}
+
+}  // namespace
+
+Profiles pooled(const Profiles& rows, const std::vector<Indices>& groups, Pooling pooling) {
+  const std::vector<double>& background = rows.background();
+  std::vector<Profile> pools(groups.size());
+  parallel_for(groups.size(), [&](size_t group) {
+    std::vector<double> sums(rows.columns());
+    Profile row;
+    for (const uint32_t member : groups[group]) {
+      rows.read(member, row);
+      for (size_t k = 0; k < row.size(); ++k)
+        sums[row.columns[k]] += row.values[k] - background[row.columns[k]];
     }
-    for (size_t j = 0; j < sums.size(); ++j) {
-      const double mean = background[j] + sums[j] / static_cast<double>(samples[sample].size());
-      if (mean != 0) means[sample].add(j, static_cast<float>(logged ? std::log1p(mean) : mean));
+    const auto size = static_cast<double>(groups[group].size());
+    for (size_t j = 0; j < sums.size() && size > 0; ++j) {
+      const double value =
+          pooling == Pooling::mean ? background[j] + sums[j] / size : background[j] * size + sums[j];
+      if (value != 0) pools[group].add(j, value);
     }
   });
+  return {std::move(pools), rows.columns()};
+}
 
-  const auto stored = [&] {
-    SparseRows storage(columns.size());
-    for (const SparseRow& row : means) storage.append(row);
-    return Matrix(std::move(storage));
-  };
-  if (is_unlogged(cells.scale)) {
-    // Stored, not lazy: every fold and permutation reads it again.
-    const Matrix normalised = log_normalised(stored(), cells.scale, columns);
-    for (size_t sample = 0; sample < means.size(); ++sample) normalised.read(sample, means[sample]);
-  }
+SampleProfiles sample_profiles(const Cells& cells, Pooling pooling, size_t min_cells) {
+  std::vector<Indices> groups = cells.by_sample();
+  std::erase_if(groups, [&](const Indices& group) { return group.size() < min_cells; });
+  Indices samples;
+  for (const Indices& group : groups) samples.push_back(cells.sample(group[0]));
+  return {samples,
+          pooled(pooling == Pooling::mean ? linear_values(cells.matrix, cells.scale) : widened(cells.matrix),
+                 groups, pooling)};
+}
+
+Cells pseudobulk(const Cells& cells) {
+  const bool genes = has_gene_levels(cells.scale);
+  const bool logs = genes && !is_unlogged(cells.scale);
+  const std::vector<Indices> samples = cells.by_sample();
+  Profiles means =
+      pooled(logs ? linear_values(cells.matrix, cells.scale) : widened(cells.matrix), samples, Pooling::mean);
+  if (logs) means = logged(means);
+  if (genes && !logs)
+    means = widened(log_normalised(narrowed(means), cells.scale, all_indices(cells.genes.size())));
   Indices rows;
   for (const Indices& sample : samples) rows.push_back(cells.rows[sample[0]]);
-  return {cells.cohort, rows, stored(), genes ? Scale::log : Scale::features, cells.genes};
+  // Stored, not lazy: every fold and permutation reads it again.
+  return {cells.cohort, rows, narrowed(means), genes ? Scale::log : Scale::features, cells.genes};
 }
 
 }  // namespace phenoproof

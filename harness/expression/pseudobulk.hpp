@@ -4,6 +4,15 @@
 
 namespace phenoproof {
 
+enum class Pooling { mean, sum };
+
+/// One stored row for each group of rows.
+Profiles pooled(const Profiles& rows, const std::vector<Indices>& groups, Pooling pooling);
+
+/// For the samples of at least `min_cells`: their cells' mean linear values, as Seurat's AverageExpression
+/// gives them, or their summed counts.
+SampleProfiles sample_profiles(const Cells& cells, Pooling pooling, size_t min_cells);
+
 /// One row a sample, standing at its first cell's row of the cohort. Counts and linear values are summed and
 /// then log-normalised; logs are averaged on the linear scale; scaled values and features are averaged,
 /// giving features.

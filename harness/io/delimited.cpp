@@ -1,6 +1,7 @@
 #include "harness/io/delimited.hpp"
 
 #include "harness/core/error.hpp"
+#include "harness/io/workbook.hpp"
 
 namespace phenoproof {
 namespace {
@@ -38,7 +39,7 @@ size_t filled_width(const std::vector<std::string_view>& fields) {
   return width;
 }
 
-struct Layout {
+struct Dialect {
   char separator;
   size_t header_row = 0;
   bool missing_corner = false;
@@ -46,7 +47,7 @@ struct Layout {
   size_t support = 0;
 };
 
-Layout try_separator(const std::deque<TextRecord>& records, char separator) {
+Dialect try_separator(const std::deque<TextRecord>& records, char separator) {
   std::vector<size_t> widths;
   std::vector<size_t> filled;
   std::vector<std::string_view> fields;
@@ -64,29 +65,29 @@ Layout try_separator(const std::deque<TextRecord>& records, char separator) {
         typical == 2 && widths[row] == 1 && (text.starts_with('"') || text.find(' ') == std::string::npos);
     return !lone_name && (filled[row] <= 1 || filled[row] * 2 < typical);
   };
-  Layout layout{separator};
-  while (layout.header_row < records.size() && is_title(layout.header_row)) ++layout.header_row;
-  if (typical < 2 || layout.header_row == records.size()) return {separator};
+  Dialect dialect{separator};
+  while (dialect.header_row < records.size() && is_title(dialect.header_row)) ++dialect.header_row;
+  if (typical < 2 || dialect.header_row == records.size()) return {separator};
 
-  const size_t names = filled[layout.header_row];
+  const size_t names = filled[dialect.header_row];
   size_t aligned = 0;
   size_t shifted = 0;
-  for (size_t row = layout.header_row + 1; row < records.size(); ++row) {
+  for (size_t row = dialect.header_row + 1; row < records.size(); ++row) {
     aligned += widths[row] >= names && filled[row] <= names ? 1U : 0U;
     shifted += filled[row] == names + 1 ? 1U : 0U;
   }
-  layout.missing_corner = shifted > aligned;
-  layout.support = 1 + std::max(aligned, shifted);
-  return layout;
+  dialect.missing_corner = shifted > aligned;
+  dialect.support = 1 + std::max(aligned, shifted);
+  return dialect;
 }
 
 // Commas come after semicolons and tabs because they may be decimal commas.
-Layout detect_layout(const std::deque<TextRecord>& records) {
-  Layout best{','};
+Dialect detect_layout(const std::deque<TextRecord>& records) {
+  Dialect best{','};
   for (const char separator : {'\t', ';', ',', '|', ' '}) {
     if (separator == ' ' && best.support > 0) break;
-    const Layout layout = try_separator(records, separator);
-    if (layout.support > best.support) best = layout;
+    const Dialect dialect = try_separator(records, separator);
+    if (dialect.support > best.support) best = dialect;
   }
   return best;
 }
@@ -101,13 +102,13 @@ DelimitedReader::DelimitedReader(const Path& path) : path_(path), records_(path)
       read_ahead_.push_back(std::move(*record));
   }
   if (read_ahead_.empty()) throw InputError("{}: the file is empty.", path.string());
-  const Layout layout = detect_layout(read_ahead_);
-  separator_ = layout.separator;
-  split(read_ahead_[layout.header_row].text, separator_, fields_);
+  const Dialect dialect = detect_layout(read_ahead_);
+  separator_ = dialect.separator;
+  split(read_ahead_[dialect.header_row].text, separator_, fields_);
   fields_.resize(filled_width(fields_));
   header_.assign(fields_.begin(), fields_.end());
-  if (layout.missing_corner) header_.insert(header_.begin(), "");
-  for (size_t row = 0; row <= layout.header_row; ++row) read_ahead_.pop_front();
+  if (dialect.missing_corner) header_.insert(header_.begin(), "");
+  for (size_t row = 0; row <= dialect.header_row; ++row) read_ahead_.pop_front();
 }
 
 bool DelimitedReader::next() {
@@ -132,7 +133,23 @@ bool DelimitedReader::next() {
 
 std::string DelimitedReader::where() const { return fmt::format("{}:{}", path_.string(), row_.line); }
 
+const Column* TextTable::find(const Names& names) const {
+  for (const std::string& name : names) {
+    if (const std::optional<size_t> exact = position_of(header, name)) return &columns[*exact];
+    for (size_t j = 0; j < header.size(); ++j) {
+      if (lower_case(header[j]) == lower_case(name)) return &columns[j];
+    }
+  }
+  return nullptr;
+}
+
+const Column& TextTable::at(const Names& names, const Path& path) const {
+  if (const Column* column = find(names)) return *column;
+  throw InputError("{}: it has no column '{}'. {}", path.string(), names[0], suggest(names[0], header));
+}
+
 TextTable read_text_table(const Path& path) {
+  if (lower_case(path.extension().string()) == ".xlsx") return read_workbook(path);
   DelimitedReader reader(path);
   std::vector<Names> values(reader.header().size());
   while (reader.next()) {

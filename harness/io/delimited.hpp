@@ -38,9 +38,14 @@ class DelimitedReader {
 struct TextTable {
   Names header;
   std::vector<Column> columns;
+
+  /// The column with the first of these names that it has, whatever the letter case; or null.
+  const Column* find(const Names& names) const;
+  /// The same, but throws if there is none.
+  const Column& at(const Names& names, const Path& path) const;
 };
 
-/// NA and its like are missing.
+/// Of a text file, or the first sheet of an .xlsx. NA and its like are missing.
 TextTable read_text_table(const Path& path);
 
 }  // namespace phenoproof

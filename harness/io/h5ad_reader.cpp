@@ -4,12 +4,10 @@
 
 #include "harness/core/error.hpp"
 #include "harness/io/hdf5.hpp"
+#include "harness/io/hdf5_matrix.hpp"
 
 namespace phenoproof {
 namespace {
-
-// Matrices are read in pieces of about this many values, so that they are never held twice or dense.
-constexpr size_t kPieceSize = size_t{1} << 21U;
 
 Column read_categorical(const Hdf5Object& codes, const Names& categories) {
   Indices checked;
@@ -80,71 +78,6 @@ Table read_metadata(const Hdf5Object& obs, size_t cells) {
   return table;
 }
 
-void check_finite(const std::vector<float>& values, const Hdf5Object& object) {
-  const auto bad =
-      std::find_if(values.begin(), values.end(), [](float value) { return !std::isfinite(value); });
-  if (bad != values.end())
-    throw InputError("{}: it holds {}. A matrix cannot have missing or infinite values.", object.where(),
-                     *bad);
-}
-
-SparseRows read_dense(const Hdf5Object& object) {
-  const std::vector<size_t> shape = object.shape();
-  if (shape.size() != 2 || shape[1] == 0)
-    throw InputError("{}: it is not a matrix of cells by genes.", object.where());
-  const size_t piece_rows = (kPieceSize / shape[1] / object.chunk_rows() + 1) * object.chunk_rows();
-  SparseRows matrix(shape[1]);
-  SparseRow row;
-  for (size_t first = 0; first < shape[0]; first += piece_rows) {
-    const std::vector<float> values = object.read<float>(first, std::min(piece_rows, shape[0] - first));
-    check_finite(values, object);
-    for (size_t start = 0; start < values.size(); start += shape[1]) {
-      row.resize(0);
-      for (size_t j = 0; j < shape[1]; ++j) {
-        if (values[start + j] != 0) row.add(j, values[start + j]);
-      }
-      matrix.append(row);
-    }
-  }
-  return matrix;
-}
-
-std::vector<size_t> read_offsets(const Hdf5Object& group, size_t rows) {
-  const std::vector<int64_t> offsets = group.child("indptr").read<int64_t>();
-  const std::vector<size_t> stored = group.child("data").shape();
-  if (offsets.size() != rows + 1 || offsets[0] != 0 || !std::is_sorted(offsets.begin(), offsets.end()) ||
-      stored.size() != 1 || stored != group.child("indices").shape() ||
-      static_cast<size_t>(offsets.back()) > stored[0]) {
-    throw InputError("{}: the file is corrupt: its offsets (indptr) do not fit its shape and values.",
-                     group.where());
-  }
-  return {offsets.begin(), offsets.end()};
-}
-
-SparseRows read_compressed(const Hdf5Object& group, size_t rows, size_t columns) {
-  const std::vector<size_t> offsets = read_offsets(group, rows);
-  SparseRows matrix(columns);
-  matrix.reserve(offsets.back());
-  SparseRow row;
-  for (size_t first = 0, last = 0; first < rows; first = last) {
-    const size_t start = offsets[first];
-    while (last < rows && offsets[last] - start < kPieceSize) ++last;
-    const std::vector<float> values = group.child("data").read<float>(start, offsets[last] - start);
-    const std::vector<int64_t> indices = group.child("indices").read<int64_t>(start, offsets[last] - start);
-    check_finite(values, group);
-    for (const int64_t index : indices) {
-      if (static_cast<size_t>(index) >= columns)
-        throw InputError("{}: the file is corrupt: index {} is outside the matrix.", group.where(), index);
-    }
-    for (size_t i = first; i < last; ++i) {
-      row.columns.assign(indices.data() + (offsets[i] - start), indices.data() + (offsets[i + 1] - start));
-      row.values.assign(values.data() + (offsets[i] - start), values.data() + (offsets[i + 1] - start));
-      matrix.append(row);
-    }
-  }
-  return matrix;
-}
-
 SparseRows read_matrix(const Hdf5Object& object) {
   if (!object.is_group()) return read_dense(object);
   const bool old = object.has_attribute("h5sparse_format");
@@ -176,9 +109,54 @@ Names list_matrices(const Hdf5Object& file) {
   return names;
 }
 
+// The first of these columns that says more than the index does.
+Names read_first(const Hdf5Object& frame, const Names& candidates, const Names& index) {
+  for (const std::string& candidate : candidates) {
+    for (const std::string& name : frame.children()) {
+      if (lower_case(name) != lower_case(candidate)) continue;
+      const Column column = read_column(frame, name);
+      Names values;
+      for (size_t i = 0; i < column.size(); ++i) values.push_back(column[i]);
+      if (values.size() == index.size() && values != index) return values;
+    }
+  }
+  return {};
+}
+
+void read_genes(const Hdf5Object& var, const std::string& symbols, Dataset& dataset) {
+  dataset.genes = read_index(var);
+  if (!symbols.empty() && !var.has(symbols))
+    throw InputError("{}: it has no column '{}'. {}", var.where(), symbols, suggest(symbols, var.children()));
+  const Names ids{"gene_ids", "gene_id", "ensembl_id", "ensembl_ids", "ensembl", "feature_id"};
+  Names usual{"feature_name", "gene_symbols", "gene_symbol", "symbol",
+              "gene_names",   "gene_name",    "hgnc_symbol"};
+  usual.insert(dataset.genes.empty() || looks_like_id(dataset.genes[0]) ? usual.end() : usual.begin(),
+               ids.begin(), ids.end());
+  dataset.other_names = read_first(var, symbols.empty() ? usual : Names{symbols}, dataset.genes);
+  dataset.biotypes = read_first(
+      var, {"feature_type", "gene_biotype", "gene_type", "biotype", "feature_biotype"}, dataset.genes);
+}
+
+Layout read_embedding(const Hdf5Object& file, const std::string& named, size_t cells) {
+  for (const std::string& name :
+       named.empty() ? Names{"obsm/X_umap", "obsm/umap", "obsm/UMAP", "obsm/X_tsne", "obsm/tsne", "obsm/TSNE"}
+                     : Names{named}) {
+    if (!file.has(name) || file.child(name).is_group()) continue;
+    const std::vector<size_t> shape = file.child(name).shape();
+    if (shape.size() != 2 || shape[0] != cells || shape[1] < 2) continue;
+    const std::vector<float> values = file.child(name).read<float>();
+    Layout layout;
+    for (size_t i = 0; i < cells; ++i) layout.push_back({values[i * shape[1]], values[i * shape[1] + 1]});
+    return layout;
+  }
+  if (named.empty()) return {};
+  throw InputError("{} has no embedding '{}'. {}", file.where(), named, suggest(named, list_matrices(file)));
+}
+
 }  // namespace
 
-Dataset read_h5ad(const Path& path, const std::string& matrix) {
+Dataset read_h5ad(const Path& path, const H5adOptions& options) {
+  const std::string& matrix = options.matrix;
   const Hdf5Object file = Hdf5Object::open(path);
   if (!file.has("obs")) throw InputError("{}: it has no 'obs', so it is not an AnnData file.", path.string());
   Dataset dataset{.cells = read_index(file.child("obs")), .other_matrices = list_matrices(file)};
@@ -193,8 +171,9 @@ Dataset read_h5ad(const Path& path, const std::string& matrix) {
     for (size_t j = 1; j <= dataset.matrix.columns(); ++j)
       dataset.genes.push_back(fmt::format("{}_{}", matrix.substr(5), j));
   } else {
-    dataset.genes = read_index(file.child(matrix == "raw" ? "raw/var" : "var"));
+    read_genes(file.child(matrix == "raw" ? "raw/var" : "var"), options.symbols, dataset);
   }
+  dataset.embedding = read_embedding(file, options.embedding, dataset.cells.size());
   if (dataset.matrix.rows() != dataset.cells.size() || dataset.matrix.columns() != dataset.genes.size()) {
     throw InputError("{}: {} is {} by {}, but the file names {} and {}.", path.string(), matrix,
                      dataset.matrix.rows(), dataset.matrix.columns(), count_of(dataset.cells.size(), "cell"),

@@ -5,7 +5,16 @@
 
 namespace phenoproof {
 
-/// Reads an AnnData file's `obs` and one matrix: X, raw, layers/NAME or obsm/NAME, whether dense, CSR or CSC.
-Dataset read_h5ad(const Path& path, const std::string& matrix = "X");
+struct H5adOptions {
+  /// X, raw, layers/NAME or obsm/NAME.
+  std::string matrix = "X";
+  /// The column of `var` with the genes' symbols; by default one of the usual ones, or their ids.
+  std::string symbols = {};
+  /// obsm/NAME; by default a UMAP or else a t-SNE, if there is one.
+  std::string embedding = {};
+};
+
+/// Reads an AnnData file's `obs` and one matrix, whether dense, CSR or CSC.
+Dataset read_h5ad(const Path& path, const H5adOptions& options = {});
 
 }  // namespace phenoproof

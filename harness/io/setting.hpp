@@ -22,6 +22,10 @@ struct Setting {
   /// "study.yaml:12: cohorts.melanoma.path".
   std::string where;
 
+  static Setting scalar(std::string key, std::string text, std::string where = "") {
+    return {Kind::scalar, std::move(key), std::move(text), {}, std::move(where)};
+  }
+
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) const {
     throw InputError("{}: {}", where, fmt::format(message, std::forward<Args>(args)...));

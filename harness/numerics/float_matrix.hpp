@@ -4,6 +4,8 @@
 #include <new>
 #include <vector>
 
+#include "harness/core/indices.hpp"
+
 namespace phenoproof {
 
 /// Vector kernels work on rows whose length is a multiple of this.
@@ -30,18 +32,30 @@ class FloatMatrix {
  public:
   FloatMatrix() = default;
   FloatMatrix(size_t rows, size_t columns)
-      : rows_(rows), width_(pad_to_lanes(columns)), values_(rows * width_) {}
+      : rows_(rows), columns_(columns), width_(pad_to_lanes(columns)), values_(rows * width_) {}
 
   size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
   /// Padding included.
   size_t width() const { return width_; }
   float* row(size_t index) { return values_.data() + index * width_; }
   const float* row(size_t index) const { return values_.data() + index * width_; }
 
+  FloatMatrix select_rows(const Indices& rows) const;
+  FloatMatrix transposed() const;
+
  private:
   size_t rows_ = 0;
+  size_t columns_ = 0;
   size_t width_ = 0;
   std::vector<float, CacheLineAllocator<float>> values_;
 };
+
+/// product = left * right, over right's rows, on one thread. Every element is summed in order, whatever the
+/// vector width. `product` may have more rows than `left`.
+void multiply_into(const FloatMatrix& left, const FloatMatrix& right, FloatMatrix& product);
+
+/// The same on all threads.
+FloatMatrix multiply(const FloatMatrix& left, const FloatMatrix& right);
 
 }  // namespace phenoproof

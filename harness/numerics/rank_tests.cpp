@@ -16,11 +16,6 @@ double sum_of_squares(const Numbers& ranks, double centre) {
 
 bool has_ties(const Numbers& values) { return distinct(values).size() < values.size(); }
 
-double corrected_normal_p(double deviation, double variance) {
-  return variance > 0 ? two_sided_normal_p(std::max(0.0, std::abs(deviation) - 0.5) / std::sqrt(variance))
-                      : 1;
-}
-
 // Twice the smaller tail of a symmetric distribution given as counts.
 double two_sided_p(const Numbers& counts, size_t observed) {
   const size_t tail = std::min(observed, counts.size() - 1 - observed);
@@ -45,6 +40,12 @@ Numbers count_orderings(size_t first, size_t second) {
 
 double two_sided_normal_p(double z) { return std::erfc(std::abs(z) / std::numbers::sqrt2); }
 
+double corrected_z(double deviation, double variance) {
+  return variance > 0
+             ? std::copysign(std::max(0.0, std::abs(deviation) - 0.5), deviation) / std::sqrt(variance)
+             : 0;
+}
+
 double rank_sum_p(const Numbers& first, const Numbers& second) {
   if (first.empty() || second.empty()) return kMissing;
   Numbers values = first;
@@ -56,8 +57,8 @@ double rank_sum_p(const Numbers& first, const Numbers& second) {
   if (std::max(first.size(), second.size()) <= kLargestExact && !has_ties(values)) {
     return two_sided_p(count_orderings(first.size(), second.size()), static_cast<size_t>(wins));
   }
-  return corrected_normal_p(wins - m * n / 2,
-                            m * n / ((m + n) * (m + n - 1)) * sum_of_squares(ranks, (m + n + 1) / 2));
+  return two_sided_normal_p(corrected_z(
+      wins - m * n / 2, m * n / ((m + n) * (m + n - 1)) * sum_of_squares(ranks, (m + n + 1) / 2)));
 }
 
 double signed_rank_p(Numbers differences) {
@@ -70,7 +71,8 @@ double signed_rank_p(Numbers differences) {
   for (size_t i = 0; i < ranks.size(); ++i) rising += differences[i] > 0 ? ranks[i] : 0;
   const size_t total = ranks.size() * (ranks.size() + 1) / 2;
   if (zeros > 0 || ranks.size() > kLargestExact || has_ties(sizes)) {
-    return corrected_normal_p(rising - static_cast<double>(total) / 2, sum_of_squares(ranks, 0) / 4);
+    return two_sided_normal_p(
+        corrected_z(rising - static_cast<double>(total) / 2, sum_of_squares(ranks, 0) / 4));
   }
   Numbers ways(total + 1);
   ways[0] = 1;

@@ -7,6 +7,10 @@ namespace phenoproof {
 /// The chance that a standard normal lies further from zero than `z`.
 double two_sided_normal_p(double z);
 
+/// A rank statistic's deviation from its mean as a normal deviate, with continuity correction. No variance
+/// gives 0.
+double corrected_z(double deviation, double variance);
+
 /// The two-sided Wilcoxon rank-sum test as R's `wilcox.test` does it: exact when both groups are under 50 and
 /// nothing is tied, otherwise normal with tie and continuity corrections. All values equal give 1.
 double rank_sum_p(const Numbers& first, const Numbers& second);

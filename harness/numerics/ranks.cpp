@@ -36,6 +36,11 @@ double mean(const Numbers& values) {
   return count > 0 ? sum / count : kMissing;
 }
 
+Numbers differences(Numbers first, const Numbers& second) {
+  std::transform(first.begin(), first.end(), second.begin(), first.begin(), std::minus());
+  return first;
+}
+
 double variance(const Numbers& values) {
   if (values.size() < 2) return 0;
   // Measuring from a member makes the variance of equal values exactly zero.

@@ -18,6 +18,9 @@ inline double median(Numbers values) { return quantile(std::move(values), 0.5); 
 /// NaN values are left out, and no values give NaN.
 double mean(const Numbers& values);
 
+/// Element by element.
+Numbers differences(Numbers first, const Numbers& second);
+
 /// Over n - 1; zero for fewer than two values.
 double variance(const Numbers& values);
 

@@ -85,11 +85,6 @@ Numbers RankedScores::influences() const {
   return parts;
 }
 
-Numbers differences(Numbers first, const Numbers& second) {
-  std::transform(first.begin(), first.end(), second.begin(), first.begin(), std::minus());
-  return first;
-}
-
 double delong_variance(const Numbers& influences, const std::vector<bool>& positive,
                        const Indices& clusters) {
   std::array<std::map<uint32_t, double>, 2> sides;

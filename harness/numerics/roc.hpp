@@ -32,9 +32,6 @@ class RankedScores {
   std::vector<Entry> entries_;
 };
 
-/// Element by element.
-Numbers differences(Numbers first, const Numbers& second);
-
 /// DeLong's variance from the influences of an AUC, or of a difference of two. Observations of one cluster
 /// are taken together, as Obuchowski does; with one in each it is DeLong's own.
 double delong_variance(const Numbers& influences, const std::vector<bool>& positive, const Indices& clusters);

@@ -21,6 +21,19 @@ Json to_json(const Setting& setting) {
   return json;
 }
 
+Setting read_record(const Path& folder) {
+  const Path path = folder / "provenance.json";
+  if (!exists(path))
+    throw InputError("{} is not a result folder: it has no provenance.json.", folder.string());
+  // JSON is YAML.
+  Setting root = parse_yaml(read_file(path), path.string());
+  if (const Setting& version = root.at("format_version"); version.as_count() > kResultFormat) {
+    version.fail("these results come from a later phenoproof. This one reads formats up to {}.",
+                 kResultFormat);
+  }
+  return root;
+}
+
 }  // namespace
 
 void stage_provenance(const Provenance& provenance, const Results& results, ResultFolder& folder) {
@@ -35,27 +48,20 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
                   {"build", provenance.build},
                   {"name", results.study},
                   {"study", to_json(provenance.study)},
+                  {"study_folder", weakly_canonical(absolute(provenance.study_folder / ".")).string()},
                   {"inputs", inputs},
                   {"notes", results.notes},
                   {"warnings", results.warnings},
                   {"failures", results.failures},
+                  {"waivers", results.waivers},
                   {"threads", provenance.threads},
                   {"fits_run", provenance.fits_run},
                   {"seconds", provenance.seconds}};
   folder.stage("provenance.json", json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-Setting read_recorded_study(const Path& folder) {
-  const Path path = folder / "provenance.json";
-  if (!exists(path))
-    throw InputError("{} is not a result folder: it has no provenance.json.", folder.string());
-  // JSON is YAML.
-  const Setting root = parse_yaml(read_file(path), path.string());
-  if (const Setting& version = root.at("format_version"); version.as_count() > kResultFormat) {
-    version.fail("these results come from a later phenoproof. This one reads formats up to {}.",
-                 kResultFormat);
-  }
-  return root.at("study");
-}
+Setting read_recorded_study(const Path& folder) { return read_record(folder).at("study"); }
+
+Path read_recorded_study_folder(const Path& folder) { return read_record(folder).at("study_folder").text; }
 
 }  // namespace phenoproof

@@ -13,6 +13,8 @@ struct Provenance {
   std::string version;
   std::string build;
   Setting study;
+  /// Where its relative paths start.
+  Path study_folder;
   std::vector<Path> inputs;
   int threads = 0;
   size_t fits_run = 0;
@@ -23,5 +25,7 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
 
 /// The resolved study of a result folder. Throws unless this release can read the folder.
 Setting read_recorded_study(const Path& folder);
+
+Path read_recorded_study_folder(const Path& folder);
 
 }  // namespace phenoproof

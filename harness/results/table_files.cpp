@@ -34,7 +34,19 @@ void stage_table(const std::vector<Row>& rows, ResultFolder& folder) {
     add_fields(csv, row);
     csv.end_row();
   }
-  folder.stage(Row::kFile, header_of<Row>() + csv.text());
+  const std::string text = header_of<Row>() + csv.text();
+  folder.stage(Row::kFile, Row::kFile.ends_with(".gz") ? gzip(text) : text);
+}
+
+std::string format_cells(const AnnotationRows& rows) {
+  const Cohort& cohort = *rows.cohort;
+  const Column& labels = cohort.metadata.at(rows.column);
+  CsvWriter csv;
+  for (size_t row = 0; row < labels.size(); ++row) {
+    if (!labels.missing(row))
+      csv.row(rows.level, cohort.name, rows.column, cohort.cells[row], cohort.samples[row], labels[row]);
+  }
+  return csv.text();
 }
 
 std::string format_cells(const CellRows& cells) {
@@ -90,24 +102,26 @@ void read_table(const Path& folder, std::vector<Row>& rows) {
   }
 }
 
-void stage_cells(const Results& results, ResultFolder& folder) {
-  Names members(results.cells.size());
-  parallel_for(members.size(), [&](size_t i) { members[i] = gzip(format_cells(results.cells[i])); });
-  std::string file = gzip(header_of<CellRows>());
+template <class Rows>
+void stage_cells(const std::vector<Rows>& parts, ResultFolder& folder) {
+  Names members(parts.size());
+  parallel_for(members.size(), [&](size_t i) { members[i] = gzip(format_cells(parts[i])); });
+  std::string file = gzip(header_of<Rows>());
   for (const std::string& member : members) file += member;
-  folder.stage(CellRows::kFile, file);
+  folder.stage(Rows::kFile, file);
 }
 
 }  // namespace
 
 void stage_tables(const Results& results, ResultFolder& folder) {
   std::apply([&](const auto&... tables) { (stage_table(tables, folder), ...); }, Results::tables(results));
-  stage_cells(results, folder);
+  stage_cells(results.cells, folder);
+  stage_cells(results.annotations, folder);
 }
 
 void stage_predictions(const Results& results, ResultFolder& folder) {
   stage_table(results.samples, folder);
-  stage_cells(results, folder);
+  stage_cells(results.cells, folder);
 }
 
 Results read_tables(const Path& folder) {

@@ -9,23 +9,22 @@ Names repeated(const Names& names) {
   const Names sorted = pick(names, order_of(names));
   Names repeats;
   for (size_t i = 1; i < sorted.size(); ++i) {
-    if (sorted[i] == sorted[i - 1]) repeats.push_back(sorted[i]);
+    if (sorted[i] == sorted[i - 1] && !sorted[i].empty()) repeats.push_back(sorted[i]);
   }
   return distinct(repeats);
 }
 
 // Namesakes are told apart by their values, since their position must not matter.
-void rename_namesakes(Dataset& dataset, const Indices& cell_order) {
-  std::vector<double> totals(dataset.genes.size());
-  std::vector<Hasher> contents(dataset.genes.size());
-  const Names repeats = repeated(dataset.genes);
-  const Indices namesakes = indices_where(dataset.genes.size(), [&](size_t j) {
-    return std::binary_search(repeats.begin(), repeats.end(), dataset.genes[j]);
-  });
-  const Indices position = invert(namesakes, dataset.genes.size());
+void rename_namesakes(Names& genes, const SparseRows& matrix, const Indices& cell_order) {
+  std::vector<double> totals(genes.size());
+  std::vector<Hasher> contents(genes.size());
+  const Names repeats = repeated(genes);
+  const Indices namesakes = indices_where(
+      genes.size(), [&](size_t j) { return std::binary_search(repeats.begin(), repeats.end(), genes[j]); });
+  const Indices position = invert(namesakes, genes.size());
   SparseRow row;
   for (size_t cell = 0; cell < cell_order.size(); ++cell) {
-    dataset.matrix.read(cell_order[cell], row);
+    matrix.read(cell_order[cell], row);
     for (size_t k = 0; k < row.size(); ++k) {
       if (position[row.columns[k]] == kAbsent || row.values[k] == 0) continue;
       totals[row.columns[k]] += row.values[k];
@@ -37,8 +36,8 @@ void rename_namesakes(Dataset& dataset, const Indices& cell_order) {
   });
   std::map<std::string, size_t> seen;
   for (const uint32_t gene : pick(namesakes, order)) {
-    const size_t copy = ++seen[dataset.genes[gene]];
-    if (copy > 1) dataset.genes[gene] += fmt::format("#{}", copy);
+    const size_t copy = ++seen[genes[gene]];
+    if (copy > 1) genes[gene] += fmt::format("#{}", copy);
   }
 }
 
@@ -58,12 +57,14 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   }
   const Indices cell_order = order_of(dataset.cells);
   if (const Names repeats = repeated(dataset.genes); !repeats.empty()) {
-    rename_namesakes(dataset, cell_order);
+    rename_namesakes(dataset.genes, dataset.matrix, cell_order);
     notes.push_back(
         fmt::format("Repeated gene names ({}) are kept apart: the copy with the highest total keeps the "
                     "name, and the next is NAME#2.",
                     list_some(repeats)));
   }
+  if (!repeated(dataset.other_names).empty())
+    rename_namesakes(dataset.other_names, dataset.matrix, cell_order);
   const Indices gene_order = order_of(dataset.genes);
   dataset.matrix.reorder_columns(gene_order);
 
@@ -73,6 +74,10 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   cohort.matrix = Matrix(std::move(dataset.matrix)).select_rows(cell_order);
   cohort.cells = pick(dataset.cells, cell_order);
   cohort.genes = pick(dataset.genes, gene_order);
+  cohort.file_order = invert(gene_order, gene_order.size());
+  if (!dataset.other_names.empty()) cohort.other_names = pick(dataset.other_names, gene_order);
+  if (!dataset.biotypes.empty()) cohort.biotypes = pick(dataset.biotypes, gene_order);
+  if (!dataset.embedding.empty()) cohort.embedding = pick(dataset.embedding, cell_order);
   for (const auto& [name, column] : dataset.metadata) cohort.metadata[name] = column.select(cell_order);
   return cohort;
 }

@@ -99,8 +99,7 @@ CellFilter::CellFilter(const Setting& setting) : setting_(setting) {
   for (const Setting& entry : setting.entries()) tests_.emplace_back(entry);
 }
 
-Indices CellFilter::apply(const Cohort& cohort) const {
-  Indices rows = all_indices(cohort.cells.size());
+Indices CellFilter::apply(const Cohort& cohort, Indices rows) const {
   for (const ValueTest& test : tests_) {
     const std::string& name = test.setting().key;
     const Column& column = find_column(cohort, name, test.setting());

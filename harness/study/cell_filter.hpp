@@ -34,8 +34,8 @@ class CellFilter {
   CellFilter() = default;
   explicit CellFilter(const Setting& setting);
 
-  /// A listed value that the cohort lacks is an error, as is keeping no cell.
-  Indices apply(const Cohort& cohort) const;
+  /// Those of the rows that pass. A listed value that the cohort lacks is an error, as is keeping no cell.
+  Indices apply(const Cohort& cohort, Indices rows) const;
   std::string canonical() const { return setting_.canonical(); }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/study/cohort_spec.hpp"
+#include "harness/study/input_files.hpp"
 
 namespace phenoproof {
 
@@ -8,10 +9,9 @@ struct LoadedCohort {
   std::shared_ptr<const Cohort> cohort;
   /// What the user should know about how it was read.
   Names notes;
-  std::vector<Path> files;
 };
 
 /// Reads or simulates a cohort, joins its metadata and settles its scale. Call it from one thread at a time.
-LoadedCohort load_cohort(const CohortSpec& spec, const Path& study_folder);
+LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files);
 
 }  // namespace phenoproof

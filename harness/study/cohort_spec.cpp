@@ -1,7 +1,6 @@
 #include "harness/study/cohort_spec.hpp"
 
-#include <sstream>
-
+#include "harness/study/prepare_spec.hpp"
 #include "harness/study/simulation_spec.hpp"
 
 namespace phenoproof {
@@ -28,18 +27,30 @@ std::vector<OutcomeSpec> parse_endpoints(const Setting& entries) {
   return endpoints;
 }
 
+void check_source(const Setting& cohort) {
+  Names given = kSourceKeys;
+  std::erase_if(given, [&](const std::string& key) {
+    return cohort.find(key) == nullptr || cohort.at(key).is_word("none");
+  });
+  if (given.size() > 1)
+    cohort.at(given[1]).fail("a cohort has a path, has files or is simulated, but this has {}.",
+                             list_some(given));
+  if (given.empty() || given[0] == "path") cohort.at("path").as_text();
+}
+
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
-  setting.allow_keys({"path", "simulate", "like", "matrix", "rows", "features", "values", "metadata",
-                      "sample", "patient", "outcome", "keep", "min_cells", "endpoints", "covariates",
-                      "paired", "batch", "cell_type", "truth"});
-  if (const Setting* simulate = find("simulate")) {
-    if (setting.find("path") != nullptr) simulate->fail("a cohort has a path or is simulated, not both.");
-    simulation = parse_simulation(*simulate);
-  } else {
-    setting.at("path").as_text();
-  }
+  setting.allow_keys({"path",     "simulate",       "like",      "matrix",    "rows",
+                      "features", "values",         "metadata",  "sample",    "patient",
+                      "outcome",  "keep",           "min_cells", "endpoints", "covariates",
+                      "paired",   "batch",          "cell_type", "truth",     "files",
+                      "symbols",  "former_symbols", "prepare",   "embedding", "order"});
+  check_source(setting);
+  if (const Setting* simulate = find("simulate")) simulation = parse_simulation(*simulate);
+  if (const Setting* steps = find("prepare")) prepare = parse_prepare(*steps);
+  if (const Setting* order = find("order")) file_order = order->as_choice({"name", "file"}) == 1;
+  if (const Setting* embedding = find("embedding")) check_embedding(*embedding);
   if (const Setting* values = find("values")) scale = static_cast<Scale>(values->as_choice(kScaleNames));
   if (const Setting* rows = find("rows")) genes_in_rows = rows->as_choice({"genes", "cells", "samples"}) == 0;
   if (const Setting* files = find("metadata")) {
@@ -60,22 +71,6 @@ CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
 const Setting* CohortSpec::find(std::string_view key) const {
   const Setting* const entry = setting.find(key);
   return entry != nullptr && !entry->is_word("none") ? entry : nullptr;
-}
-
-Path find_file(const Setting& path, const Path& study_folder) {
-  Names folders{study_folder.empty() ? "." : study_folder.string()};
-  const char* const data_folders = std::getenv("PHENOPROOF_DATA");
-  std::istringstream list(data_folders != nullptr ? data_folders : "");
-  for (std::string folder; std::getline(list, folder, ':');) {
-    if (!folder.empty()) folders.push_back(folder);
-  }
-  for (const std::string& folder : folders) {
-    Path candidate = Path(folder) / path.as_text();
-    if (is_directory(candidate)) path.fail("expected a file, but {} is a folder.", candidate.string());
-    if (exists(candidate)) return candidate;
-  }
-  throw MissingData("{}: data missing: '{}' is not in {}.{}", path.where, path.text, list_some(folders),
-                    folders.size() == 1 ? " PHENOPROOF_DATA can name more folders to search." : "");
 }
 
 }  // namespace phenoproof

@@ -6,6 +6,9 @@
 
 namespace phenoproof {
 
+/// A cohort has one of these.
+inline const Names kSourceKeys{"path", "files", "simulate"};
+
 enum class JoinBy { cell, sample, patient };
 
 struct MetadataSpec {
@@ -24,26 +27,21 @@ struct CohortSpec {
   const Setting* find(std::string_view key) const;
 
   Setting setting;
-  /// Otherwise there is a `path`.
+  /// Otherwise there is a `path` or `files`.
   std::optional<SimulationOptions> simulation;
   std::optional<Scale> scale;
   std::optional<bool> genes_in_rows;
   std::vector<MetadataSpec> metadata;
+  /// Each has its kind as its key. They act in order, before `keep`.
+  std::vector<Setting> prepare;
   CellFilter keep;
   std::optional<OutcomeSpec> outcome;
   /// Judged, but never trained on. Each one's key is its name.
   std::vector<OutcomeSpec> endpoints;
   std::vector<Setting> covariates;
   size_t min_cells = 1;
+  /// A waiver: genes reach the methods in the order of the file.
+  bool file_order = false;
 };
-
-/// A file that the study names is in none of the places searched.
-class MissingData : public InputError {
- public:
-  using InputError::InputError;
-};
-
-/// Looks in the study's folder, then in each folder of PHENOPROOF_DATA.
-Path find_file(const Setting& path, const Path& study_folder);
 
 }  // namespace phenoproof

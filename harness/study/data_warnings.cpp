@@ -23,8 +23,10 @@ Names common(const Names& first, const Names& second) {
 // A hash of each cell's values over the given genes; all zero for a cell with too few.
 std::vector<Digest> fingerprints(const Cells& cells, const Names& genes) {
   const Names& own = cells.cohort->genes;
-  const Matrix matrix = cells.matrix.select_columns(indices_where(
-      own.size(), [&](size_t j) { return std::binary_search(genes.begin(), genes.end(), own[j]); }));
+  const Matrix matrix =
+      cells.cohort->matrix.select_rows(cells.rows).select_columns(indices_where(own.size(), [&](size_t j) {
+        return std::binary_search(genes.begin(), genes.end(), own[j]);
+      }));
   std::vector<Digest> digests(cells.size());
   parallel_blocks(cells.size(), 1024, [&](const Block& block) {
     SparseRow row;

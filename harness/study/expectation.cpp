@@ -37,6 +37,22 @@ void parse_range(const Setting& entry, Expectation& expectation) {
   if (expectation.least > expectation.most) entry.fail("no value can meet this.");
 }
 
+Expectation parse_on_labels(const Setting& entry, const Study& study) {
+  entry.allow_keys({"name", "source", "method", "versus", "cohort", "label", "metric", "output", "min", "max",
+                    "value", "tolerance"});
+  entry.at("label").as_text();
+  entry.at("output").as_text();
+  Names labellers{kOutcomeLabels};
+  for (const MethodSpec& method : study.methods) {
+    if (method.emits.cell_labels) labellers.push_back(method.name);
+  }
+  entry.at("method").as_choice(labellers);
+  if (const Setting* versus = entry.find("versus")) versus->as_choice(labellers);
+  Expectation expectation{entry};
+  parse_range(entry, expectation);
+  return expectation;
+}
+
 }  // namespace
 
 std::string Expectation::operator[](std::string_view key) const {
@@ -49,7 +65,7 @@ std::string Expectation::describe() const {
   if (!self["name"].empty()) return self["name"];
   Names subject;
   for (const std::string_view key : {"method", "versus", "perturbation", "level", "cohort", "split",
-                                     "endpoint", "metric", "output", "aspect", "replicate"}) {
+                                     "endpoint", "label", "metric", "output", "aspect", "replicate"}) {
     if (!self[key].empty())
       subject.push_back(key == "versus" || key == "replicate" ? fmt::format("{} {}", key, self[key])
                                                               : self[key]);
@@ -65,6 +81,8 @@ std::string Expectation::describe() const {
 
 Expectation parse_expectation(const Setting& entry, const Study& study) {
   Expectation expectation{entry};
+  if (entry.find("metric") != nullptr && position_of(kLabelMetrics, entry.at("metric").text))
+    return parse_on_labels(entry, study);
   Names keys{"name", "source", "method", "perturbation", "level", "cohort", "verdict"};
   if (const Setting* verdicts = entry.find("verdict")) {
     keys.emplace_back("aspect");
@@ -90,6 +108,7 @@ Expectation parse_expectation(const Setting& entry, const Study& study) {
   Names metrics = kMetricNames;
   metrics.emplace_back("jaccard");
   append(metrics, method.emits.figures);
+  append(metrics, kLabelMetrics);
   if (const Setting* metric = entry.find("metric")) metric->as_choice(metrics);
   if (const Setting* versus = entry.find("versus")) versus->as_choice(methods);
   if (const Setting* cohort = entry.find("cohort")) cohort->as_choice(study.resolved.at("cohorts").keys());

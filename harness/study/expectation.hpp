@@ -8,6 +8,9 @@ namespace phenoproof {
 
 struct Study;
 
+/// The figures of the tables that describe labels. An expectation on one names a `label` and an `output`.
+inline const Names kLabelMetrics{"marker_rank", "pathway_rank", "difference", "p_cells", "p_patients"};
+
 /// One entry of a study's `expect`.
 struct Expectation {
   Setting setting;

@@ -2,8 +2,17 @@
 
 #include <cmath>
 
+#include "harness/expression/pseudobulk.hpp"
+
 namespace phenoproof {
 namespace {
+
+SampleProfiles profiles_among(const SampleProfiles& all, const Cells& cells) {
+  const Indices present = distinct(pick(cells.cohort->samples.codes(), cells.rows));
+  const Indices number = pick(invert(present, cells.cohort->samples.levels().size()), all.samples);
+  const Indices kept = indices_where(number.size(), [&](size_t i) { return number[i] != kAbsent; });
+  return {pick(number, kept), all.values.select_rows(kept)};
+}
 
 MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& matrix) {
   const Column samples = cells.cohort->samples.select(cells.rows);
@@ -14,7 +23,29 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
                     .sample_count = samples.levels().size()};
   for (const std::string& name : fitted.columns)
     input.columns[name] = cells.cohort->metadata.at(name).select(cells.rows);
+  if (fitted.whole == WholeMatrix::no) return input;
+  input.matrix = cells.matrix;
+  input.scale = cells.scale;
+  input.known_as = cells.gene_names();
+  input.genes = input.known_as.names;
+  if (cells.profiles) input.profiles = profiles_among(*cells.profiles, cells);
   return input;
+}
+
+// From the order of one list of classes to that of another.
+void renumber_labels(const Names& from, const Names& to, std::vector<int16_t>& labels) {
+  if (from == to) return;
+  for (int16_t& label : labels) {
+    if (label != kRejected) label = static_cast<int16_t>(*position_of(to, from[static_cast<size_t>(label)]));
+  }
+}
+
+std::vector<int16_t> labels_of(const Scored& source, const Cells& cells, const OutcomeType& type) {
+  std::vector<int16_t> labels;
+  for (const uint32_t position : pick(invert(source.rows, cells.cohort->cells.size()), cells.rows))
+    labels.push_back(position == kAbsent ? kRejected : source.prediction.labels[position]);
+  renumber_labels(source.classes, type.classes, labels);
+  return labels;
 }
 
 void restore_class_order(const OutcomeType& learned, const OutcomeType& wanted, Prediction& prediction) {
@@ -22,34 +53,46 @@ void restore_class_order(const OutcomeType& learned, const OutcomeType& wanted, 
   Indices order;
   for (const std::string& name : wanted.classes)
     order.push_back(static_cast<uint32_t>(*position_of(learned.classes, name)));
-  const Indices position = invert(order, order.size());
-  for (int16_t& label : prediction.labels) {
-    if (label != kRejected) label = static_cast<int16_t>(position[static_cast<size_t>(label)]);
-  }
-  if (wanted.kind == OutcomeKind::two_classes) return;
+  renumber_labels(learned.classes, wanted.classes, prediction.labels);
+  if (wanted.kind == OutcomeKind::two_classes || prediction.sample_scores.empty()) return;
   prediction.sample_scores = pick(prediction.sample_scores, order);
   if (!prediction.cell_scores.empty()) prediction.cell_scores = pick(prediction.cell_scores, order);
 }
 
 }  // namespace
 
+Cells as_method_input(const Cells& cells, bool pooled, WholeMatrix whole, size_t min_cells) {
+  if (pooled) return pseudobulk(cells);
+  Cells input = cells;
+  if (whole > WholeMatrix::alone) {
+    input.profiles = std::make_shared<const SampleProfiles>(sample_profiles(
+        cells, whole == WholeMatrix::with_sample_means ? Pooling::mean : Pooling::sum, min_cells));
+  }
+  return input;
+}
+
 Fitted fit_cells(const Method& method, const Setting& options, const Cells& offered,
-                 const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context) {
+                 const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context,
+                 const Scored* source) {
   const Cells cells = offered.select(
       indices_where(offered.size(), [&](size_t i) { return !std::isnan(outcomes.values[offered.rows[i]]); }));
   const InputNeeds needs = method.needs(options);
   Fitted fitted{.preprocessing = preprocessing,
                 .columns = needs.columns,
                 .pooled = needs.pseudobulk,
+                .whole = needs.whole,
                 .type = outcomes.type};
   const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
   if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {
-    fitted.status = "class_missing_in_training";
+    fitted.model.status = "class_missing_in_training";
   } else if (needs.expression && preprocessing.genes.empty()) {
-    fitted.status = "no_variable_genes";
+    fitted.model.status = "no_variable_genes";
+  } else if (source != nullptr && source->prediction.labels.empty()) {
+    fitted.model.status = "no_source_labels";
   } else {
-    const Matrix matrix = preprocess(cells, preprocessing, ScaleBy::training).matrix;
-    fitted.model = method.fit(make_input(cells, fitted, matrix), known, options, context);
+    MethodInput input = make_input(cells, fitted, preprocess(cells, preprocessing, ScaleBy::training).matrix);
+    if (source != nullptr) input.labels = labels_of(*source, cells, known.type);
+    fitted.model = method.fit(input, known, options, context);
   }
   return fitted;
 }
@@ -58,17 +101,22 @@ Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cell
                    const ScoringOptions& options) {
   Scored scored{.rows = cells.rows,
                 .samples = distinct(pick(cells.cohort->samples.codes(), input.rows)),
+                .classes = options.type.classes,
+                .prediction = {.status = fitted.model.status},
                 .model_genes = fitted.preprocessing.genes.size(),
-                .status = fitted.status,
                 .figures = fitted.model.figures,
                 .genes = fitted.model.genes};
-  if (!fitted.status.empty() || cells.size() == 0) return scored;
+  if (!fitted.model.status.empty() || cells.size() == 0) return scored;
   const Preprocessed prepared = preprocess(input, fitted.preprocessing, options.scale_by);
   scored.missing_genes = prepared.missing_genes;
   MethodInput given = make_input(input, fitted, prepared.matrix);
   given.other_cohort = options.other_cohort;
+  given.stand_alone = options.scale_by == ScaleBy::own_cells && cells.count_patients() >= kFewestToScaleAlone;
   scored.prediction = method.predict(fitted.model, given, fitted.type);
   restore_class_order(fitted.type, options.type, scored.prediction);
+  if (prepared.renamed_genes > 0)
+    scored.prediction.notes.push_back(fmt::format("{} of the model's were matched by another name.",
+                                                  count_of(prepared.renamed_genes, "gene")));
   return scored;
 }
 

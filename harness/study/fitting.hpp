@@ -11,11 +11,10 @@ struct Fitted {
   Names columns;
   /// It reads pseudobulk.
   bool pooled = false;
+  WholeMatrix whole = WholeMatrix::no;
   /// As the learner saw it.
   OutcomeType type;
   Model model;
-  /// Why there is no model, or empty.
-  std::string status;
 };
 
 /// A model's predictions for some cells of a cohort.
@@ -23,11 +22,12 @@ struct Scored {
   /// The cohort's rows, and its samples, that the prediction's vectors follow.
   Indices rows;
   Indices samples;
+  /// That its labels and scores follow.
+  Names classes;
   Prediction prediction;
   size_t model_genes = 0;
   size_t missing_genes = 0;
   /// Of the fit.
-  std::string status;
   std::map<std::string, double> figures;
   std::vector<GeneWeight> genes;
 };
@@ -37,9 +37,14 @@ struct NullDraw {
   std::vector<double> values;
 };
 
-/// `outcomes` is by row of the cohort; cells without one are left out. They come pooled if the method asks.
-Fitted fit_cells(const Method& method, const Setting& options, const Cells& cells,
-                 const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context);
+/// The cells as a method takes them: pooled, with their samples' profiles, or as they are.
+Cells as_method_input(const Cells& cells, bool pooled, WholeMatrix whole, size_t min_cells);
+
+/// The cells come from `as_method_input`. `outcomes` is by row of the cohort; cells without one are left out.
+/// `source` has another method's labels of them, if this one learns from those.
+Fitted fit_cells(const Method& method, const Setting& options, const Cells& offered,
+                 const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context,
+                 const Scored* source = nullptr);
 
 struct ScoringOptions {
   /// Classes are given in its order, whichever order the learner had them in.
@@ -48,7 +53,7 @@ struct ScoringOptions {
   ScaleBy scale_by = ScaleBy::training;
 };
 
-/// `input` is `cells`, pooled if the model reads pseudobulk.
+/// `input` is `cells` from `as_method_input`.
 Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
                    const ScoringOptions& options);
 

@@ -1,9 +1,5 @@
-#include <cereal/archives/portable_binary.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-#include <sstream>
 
+#include "harness/study/codec.hpp"
 #include "harness/study/fitting.hpp"
 
 namespace phenoproof {
@@ -24,39 +20,22 @@ void serialize(Archive& archive, Array& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Fitted& value) {
-  auto& [preprocessing, columns, pooled, type, model, status] = value;
-  auto& [genes, scaling, standardise, scale] = preprocessing;
+  auto& [preprocessing, columns, pooled, whole, type, model] = value;
+  auto& [genes, scaling, standardise, scale, other_names] = preprocessing;
   auto& [means, deviations] = scaling;
   auto& [kind, classes, positive] = type;
-  auto& [arrays, names, figures, chosen] = model;
-  archive(genes, means, deviations, standardise, scale, columns, pooled, kind, classes, positive, arrays,
-          names, figures, chosen, status);
+  auto& [arrays, names, figures, chosen, status] = model;
+  archive(genes, means, deviations, standardise, scale, other_names, columns, pooled, whole, kind, classes,
+          positive, arrays, names, figures, chosen, status);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Scored& value) {
-  auto& [rows, samples, prediction, model_genes, missing_genes, status, figures, genes] = value;
-  auto& [labels, confidences, cell_scores, sample_scores] = prediction;
-  archive(rows, samples, labels, confidences, cell_scores, sample_scores, model_genes, missing_genes, status,
-          figures, genes);
+  auto& [rows, samples, classes, prediction, model_genes, missing_genes, figures, genes] = value;
+  auto& [labels, confidences, cell_scores, sample_scores, cutoff, status, own_figures, notes] = prediction;
+  archive(rows, samples, classes, cutoff, own_figures, notes, labels, confidences, cell_scores, sample_scores,
+          model_genes, missing_genes, status, figures, genes);
 }
-
-namespace {
-
-template <class Value>
-std::string to_bytes(const Value& value) {
-  std::ostringstream bytes;
-  cereal::PortableBinaryOutputArchive{bytes}(value);
-  return std::move(bytes).str();
-}
-
-template <class Value>
-void from_bytes(const std::string& bytes, Value& value) {
-  std::istringstream stream(bytes);
-  cereal::PortableBinaryInputArchive{stream}(value);
-}
-
-}  // namespace
 
 std::string encode(const Fitted& fitted) { return to_bytes(fitted); }
 std::string encode(const NullDraw& draw) { return to_bytes(draw.values); }

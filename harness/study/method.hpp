@@ -10,14 +10,24 @@
 
 namespace phenoproof {
 
+/// For a method that wants every gene of whichever cells it is given, as they are.
+enum class WholeMatrix { no, alone, with_sample_means, with_sample_sums };
+
 /// What a method asks the harness to prepare.
 struct InputNeeds {
-  /// None for a method that does not look at expression.
+  /// Genes that are chosen and scaled on the training cells.
   std::optional<PreprocessingOptions> expression;
   /// The only metadata columns it will see.
   Names columns = {};
   /// One row a sample in place of its cells. It cannot go with columns.
   bool pseudobulk = false;
+  /// In place of `expression`. The values are never scaled ones or features.
+  WholeMatrix whole = WholeMatrix::no;
+  bool counts = false;
+  /// Otherwise its replicates share one fit.
+  bool seed = true;
+
+  bool reads_matrix() const { return expression || whole != WholeMatrix::no; }
 };
 
 /// The cells that a method is given. They have no names, which could give the outcome away.
@@ -32,6 +42,15 @@ struct MethodInput {
   Table columns;
   /// The cells are not of the training cohort, so their columns may use other words.
   bool other_cohort = false;
+  /// They are another cohort, large enough to be its own reference for a relative score.
+  bool stand_alone = false;
+  /// With the whole matrix: its scale, and all that its genes are known by.
+  Scale scale = Scale::log;
+  GeneNames known_as = {};
+  /// If it asks: those of the samples that are large enough to be scored, numbered as in `samples`.
+  SampleProfiles profiles = {};
+  /// In training, if an option names another method: its labels, as Prediction has them.
+  std::vector<int16_t> labels = {};
 };
 
 struct GeneWeight {
@@ -53,25 +72,41 @@ struct Model {
   std::map<std::string, double> figures;
   /// The genes that the fit chose, strongest first.
   std::vector<GeneWeight> genes;
+  /// Why the fit found nothing to predict with, or empty.
+  std::string status = {};
 };
 
 inline constexpr int16_t kRejected = -1;
 
-/// Scores have one vector for each of OutcomeType::outputs(). With classes they run from 0 to 1, and with two
-/// a sample is called positive above 0.5. What a method does not emit is left empty.
+/// The status of cells that lack too many of the genes to be scored.
+inline const std::string kTooFewGenes = "too_few_genes";
+
+/// Scores have one vector for each of OutcomeType::outputs(). Unless they are Emits::raw_scores, they run
+/// from 0 to 1 with classes and are on the outcome's scale without. What a method does not emit is left
+/// empty.
 struct Prediction {
   /// Positions in OutcomeType::labels(), or kRejected.
   std::vector<int16_t> labels;
   std::vector<float> confidences;
   std::vector<std::vector<float>> cell_scores;
   std::vector<std::vector<double>> sample_scores;
+  /// With two classes, a higher score is called positive.
+  double cutoff = 0.5;
+  /// Why there are no scores, or why they are doubtful; or empty.
+  std::string status = {};
+  /// Reported as metrics of a split that has one model.
+  std::map<std::string, double> figures = {};
+  /// What the user should know about how these cells were scored.
+  Names notes = {};
 };
 
 struct Emits {
   bool cell_labels = false;
   bool genes = false;
-  /// The names of Model::figures.
+  /// The names of the figures of its Model and Prediction.
   Names figures = {};
+  /// Its scores are on a scale of their own.
+  bool raw_scores = false;
 };
 
 struct MethodInfo {
@@ -81,8 +116,6 @@ struct MethodInfo {
   std::vector<OutcomeKind> outcomes;
   /// Every method emits sample scores.
   Emits emits;
-  /// Otherwise its replicates share one fit.
-  bool uses_seed = true;
 };
 
 struct ProblemSize {

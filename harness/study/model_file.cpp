@@ -4,6 +4,13 @@
 
 namespace phenoproof {
 
+namespace {
+
+// In the order of WholeMatrix.
+const Names kWholeMatrixNames{"no", "alone", "with_sample_means", "with_sample_sums"};
+
+}  // namespace
+
 void write_model(const Path& path, const SavedModel& saved) {
   const Fitted& fitted = saved.fitted;
   const Hdf5Object file = Hdf5Object::create(path);
@@ -14,6 +21,8 @@ void write_model(const Path& path, const SavedModel& saved) {
     file.set_attribute("positive", fitted.type.classes[fitted.type.positive]);
   file.set_attribute("values", name_of(fitted.preprocessing.scale));
   file.set_flag("pseudobulk", fitted.pooled);
+  file.set_attribute("whole_matrix", kWholeMatrixNames[static_cast<size_t>(fitted.whole)]);
+  file.add_dataset("other_names", fitted.preprocessing.other_names);
   file.set_flag("standardise", fitted.preprocessing.standardise);
   file.add_dataset("classes", fitted.type.classes);
   file.add_dataset("columns", fitted.columns);
@@ -42,11 +51,15 @@ SavedModel read_model(const Path& path) {
       .pooled = attribute("pseudobulk") == "true"};
   const std::optional<size_t> scale = position_of(kScaleNames, attribute("values"));
   const std::optional<size_t> kind = position_of(kOutcomeKindNames, attribute("outcome"));
+  const std::optional<size_t> whole = position_of(kWholeMatrixNames, attribute("whole_matrix"));
+  const Names& others = fitted.preprocessing.other_names = file.child("other_names").read_text();
   const Scaling& scaling = fitted.preprocessing.scaling;
-  if (!kind || !scale || scaling.means.size() != fitted.preprocessing.genes.size() ||
+  if (!kind || !scale || !whole || (!others.empty() && others.size() != scaling.means.size()) ||
+      scaling.means.size() != fitted.preprocessing.genes.size() ||
       scaling.deviations.size() != scaling.means.size()) {
     throw InputError("{}: the model is damaged.", path.string());
   }
+  fitted.whole = static_cast<WholeMatrix>(*whole);
   fitted.preprocessing.scale = static_cast<Scale>(*scale);
   fitted.type = {static_cast<OutcomeKind>(*kind), file.child("classes").read_text()};
   fitted.type.positive = position_of(fitted.type.classes, attribute("positive")).value_or(1);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/data/table.hpp"
+#include "harness/study/gene_lists.hpp"
 
 namespace phenoproof {
 namespace {
@@ -13,7 +14,7 @@ void check(const OptionSpec& spec, const Setting& value) {
   if (value.kind == Setting::Kind::scalar && position_of(spec.words, value.text)) return;
   const bool misspelt_word =
       value.kind == Setting::Kind::scalar && !spec.words.empty() && !parse_number(value.text);
-  if (misspelt_word && spec.kind != OptionKind::column) {
+  if (misspelt_word && (spec.kind < OptionKind::column || spec.kind == OptionKind::class_weights)) {
     value.fail("expected {}; found '{}'. {}", describe_values(spec), value.text,
                suggest(value.text, spec.words));
   }
@@ -30,7 +31,14 @@ void check(const OptionSpec& spec, const Setting& value) {
     case OptionKind::word:
       value.as_choice(spec.words);
       break;
+    case OptionKind::genes:
+      check_gene_list(value);
+      break;
+    case OptionKind::any:
+      break;
     case OptionKind::column:
+    case OptionKind::method:
+    case OptionKind::text:
       value.as_text();
       break;
     case OptionKind::class_weights:
@@ -63,8 +71,16 @@ std::string describe_values(const OptionSpec& spec) {
   const std::string range = spec.most < OptionSpec{}.most
                                 ? fmt::format("from {} to {}", spec.least, spec.most)
                                 : fmt::format("from {}", spec.least);
-  const Names kinds{"a number " + range, "a whole number " + range, "true or false", "",
-                    "a column",          "{class: weight}"};
+  const Names kinds{"a number " + range,
+                    "a whole number " + range,
+                    "true or false",
+                    "",
+                    "a column",
+                    "{class: weight}",
+                    "a gene list",
+                    "a method",
+                    "text",
+                    "a map"};
   Names parts = spec.words;
   if (spec.kind != OptionKind::word) parts.push_back(kinds[static_cast<size_t>(spec.kind)]);
   return fmt::format("{}", fmt::join(parts, " or "));

@@ -15,7 +15,14 @@ enum class OptionKind {
   /// The name of a metadata column.
   column,
   /// A positive number for each class, by name.
-  class_weights
+  class_weights,
+  /// A gene list. A method is handed it as plain names.
+  genes,
+  /// Another method of the study, whose labels of the training cells this one is handed.
+  method,
+  text,
+  /// Checked by whatever reads it.
+  any
 };
 
 /// An option, declared once: parsing, validation and `phenoproof list` all come from this.

@@ -4,6 +4,25 @@
 
 namespace phenoproof {
 
+bool Recipe::set_option(const Setting& value) {
+  if (options.find(value.key) == nullptr) return false;
+  for (const OptionSpec& spec : method->info().options) {
+    if (spec.name == value.key && spec.kind == OptionKind::method)
+      value.fail("this cannot be swept. List one method for each source.");
+  }
+  options.set(value);
+  options = resolve_options(method->info().options, options);
+  return true;
+}
+
+bool Recipe::change(const std::function<bool(Recipe&)>& apply) {
+  Recipe changed = *this;
+  bool applies = apply(changed);
+  if (applies) *this = std::move(changed);
+  for (Recipe& source : sources) applies = source.change(apply) || applies;
+  return applies;
+}
+
 std::vector<Setting> named_levels(const Setting& entry) {
   if (entry.is_map()) return entry.entries();
   std::vector<Setting> levels;

@@ -25,8 +25,8 @@ struct TrainingOutcomes {
 struct Recipe {
   std::string method_name;
   const Method* method = nullptr;
-  /// Replaces each cohort's own.
-  std::optional<CellFilter> keep;
+  /// A map of `prepare` steps and `keep`, each of which replaces a cohort's own.
+  Setting cell_choice;
   /// On the cells of every cohort.
   std::vector<Edit<Cells>> cohort_edits;
   /// On the cells that are trained on. Held-out cells stay whole.
@@ -39,22 +39,23 @@ struct Recipe {
   Setting options;
   /// Gives the fits other random streams.
   size_t seed_shift = 0;
+  /// The recipe of the method whose labels this one learns from, if there is one.
+  std::vector<Recipe> sources;
 
   /// Of the training cohort, for a perturbation to judge whether it applies.
   OutcomeType outcome_type;
   Scale scale = Scale::counts;
 
-  bool uses_expression() const { return method->needs(options).expression.has_value(); }
+  InputNeeds needs() const { return method->needs(options); }
+  bool uses_seed() const { return needs().seed || (!sources.empty() && sources[0].uses_seed()); }
+  /// Makes a change to whichever of this recipe and its sources it applies to. False if that is none.
+  bool change(const std::function<bool(Recipe&)>& apply);
+  bool uses_expression() const { return needs().reads_matrix(); }
 
   bool uses_genes() const { return uses_expression() && scale != Scale::features; }
 
   /// Overrides one of the method's options. False if it has none by that key.
-  bool set_option(const Setting& value) {
-    if (options.find(value.key) == nullptr) return false;
-    options.set(value);
-    options = resolve_options(method->info().options, options);
-    return true;
-  }
+  bool set_option(const Setting& value);
 };
 
 struct Level {

@@ -1,7 +1,5 @@
 #include "harness/study/pipeline.hpp"
 
-#include "harness/expression/pseudobulk.hpp"
-
 namespace phenoproof {
 
 template <class Value>
@@ -24,11 +22,11 @@ Pipeline::Pipeline(Graph& graph, Recipe recipe, const Selection& train, const Ra
       stored_(keep == Keep::results),
       needs_(recipe_.method->needs(recipe_.options)),
       options_(std::make_shared<const Setting>(recipe_.options)),
-      uses_seed_(recipe_.method->info().uses_seed),
+
       method_identity_(
           hash_of(recipe_.method->info().name, recipe_.options.canonical(), columns_digest(train))),
-      whole_(as_input(source(train))),
-      training_(as_input(edited(whole_.cells, recipe_.training_edits))) {
+      whole_(as_input(source(train), train)),
+      training_(as_input(edited(whole_.cells, recipe_.training_edits), train)) {
   const OutcomeType& type = recipe_.outcome_type;
   const Digest identity = hash_of("outcomes", train.cells.cohort->digest, type.kind, type.classes,
                                   type.positive, train.outcomes->values);
@@ -40,13 +38,20 @@ Pipeline::Pipeline(Graph& graph, Recipe recipe, const Selection& train, const Ra
 
 Step<Cells> Pipeline::source(const Selection& selection) {
   const Cohort& cohort = *selection.cells.cohort;
-  return edited(graph_.add<Cells>({hash_of("cells", cohort.name, cohort.digest, selection.cells.rows)},
+  return edited(graph_.add<Cells>({hash_of("cells", cohort.name, cohort.digest, selection.cells.rows,
+                                           selection.cells.genes)},
                                   [&selection] { return selection.cells; }),
                 recipe_.cohort_edits);
 }
 
-Pipeline::Input Pipeline::as_input(Step<Cells> cells) {
-  return {cells, needs_.pseudobulk ? graph_.add<Cells>({hash_of("pseudobulk")}, pseudobulk, cells) : cells};
+Pipeline::Input Pipeline::as_input(Step<Cells> cells, const Selection& selection) {
+  if (!needs_.pseudobulk && needs_.whole <= WholeMatrix::alone) return {cells, cells};
+  const size_t min_cells = needs_.pseudobulk ? 0 : selection.spec->min_cells;
+  const auto convert = [pooled = needs_.pseudobulk, whole = needs_.whole, min_cells](const Cells& given) {
+    return as_method_input(given, pooled, whole, min_cells);
+  };
+  return {cells,
+          graph_.add<Cells>({hash_of("input", needs_.pseudobulk, needs_.whole, min_cells)}, convert, cells)};
 }
 
 Step<Cells> Pipeline::split(Step<Cells> cells, const Folds& folds, uint32_t fold, bool inside) {
@@ -66,7 +71,21 @@ Digest Pipeline::columns_digest(const Selection& selection) const {
   return hasher.digest();
 }
 
-Step<Fitted> Pipeline::fit(Step<Cells> rows, std::optional<uint32_t> fold, double share_of_cells) {
+Pipeline::Input Pipeline::training_without(const Folds& folds, std::optional<uint32_t> fold) {
+  if (!fold) return training_;
+  return {split(training_.cells, folds, *fold, false), split(training_.rows, folds, *fold, false)};
+}
+
+Step<Scored> Pipeline::source_labels(const Folds& folds, std::optional<uint32_t> fold) {
+  if (recipe_.sources.empty()) return graph_.add<Scored>({hash_of("no source")}, [] { return Scored{}; });
+  Pipeline source(graph_, recipe_.sources[0], train_, replicate_, stored_ ? Keep::results : Keep::nothing);
+  return source.score(source.fit(folds, fold), source.training_without(folds, fold), train_,
+                      ScaleBy::training);
+}
+
+Step<Fitted> Pipeline::fit(const Folds& folds, std::optional<uint32_t> fold) {
+  const Step<Cells> rows = training_without(folds, fold).rows;
+  const double share_of_cells = fold ? 1 - 1 / static_cast<double>(folds.count) : 1;
   const std::optional<PreprocessingOptions> expression = needs_.expression;
   const Step<Preprocessing> learned = graph_.add<Preprocessing>(
       {expression ? hash_of("preprocess", expression->variable_genes, expression->standardise)
@@ -79,26 +98,30 @@ Step<Fitted> Pipeline::fit(Step<Cells> rows, std::optional<uint32_t> fold, doubl
 
   const Cohort& cohort = *train_.cells.cohort;
   const auto all_genes = static_cast<double>(cohort.genes.size());
-  const double genes = expression ? std::min(all_genes, static_cast<double>(expression->variable_genes)) : 0;
+  const double genes = expression ? std::min(all_genes, static_cast<double>(expression->variable_genes))
+                       : needs_.reads_matrix() ? all_genes
+                                               : 0;
   const double count = share_of_cells * static_cast<double>(needs_.pseudobulk ? cohort.samples.levels().size()
                                                                               : train_.cells.size());
   const double density = needs_.pseudobulk ? 1 : cohort.stored_per_cell / all_genes;
   const Estimate estimate = recipe_.method->estimate(
       {count, genes, count * genes * density, recipe_.outcome_type.has_classes()}, *options_);
 
-  Random random = uses_seed_ ? replicate_.child("fit", fold.value_or(kAbsent)) : Random(Digest{});
-  if (uses_seed_ && recipe_.seed_shift > 0) random = random.child(recipe_.seed_shift);
+  Random random = needs_.seed ? replicate_.child("fit", fold.value_or(kAbsent)) : Random(Digest{});
+  if (needs_.seed && recipe_.seed_shift > 0) random = random.child(recipe_.seed_shift);
   // A fold's model is large and serves one prediction, so only that is stored.
   return graph_.add<Fitted>(
       {.identity = hash_of("fit", method_identity_, random.name()),
        .fit = estimate,
        .stored = stored_ && !fold},
-      [method = recipe_.method, options = options_, random](const ReportShare& report, const Cells& training,
-                                                            const Preprocessing& preprocessing,
-                                                            const TrainingOutcomes& known) {
-        return fit_cells(*method, *options, training, preprocessing, known.outcomes, {random, report});
+      [method = recipe_.method, options = options_, random, has_source = !recipe_.sources.empty()](
+          const ReportShare& report, const Cells& training, const Preprocessing& preprocessing,
+          const TrainingOutcomes& known, const Scored& source) {
+        return fit_cells(*method, *options, training, preprocessing, known.outcomes, {random, report},
+                         has_source ? &source : nullptr);
       },
-      edited(rows, recipe_.learner_edits), edited(learned, recipe_.gene_edits), outcomes_);
+      edited(rows, recipe_.learner_edits), edited(learned, recipe_.gene_edits), outcomes_,
+      source_labels(folds, fold));
 }
 
 Step<Scored> Pipeline::score(Step<Fitted> fitted, const Input& input, const Selection& selection,
@@ -113,11 +136,9 @@ Step<Scored> Pipeline::score(Step<Fitted> fitted, const Input& input, const Sele
       fitted, input.cells, input.rows);
 }
 
-Step<Fitted> Pipeline::fit_all() { return fit(training_.rows, {}, 1); }
+Step<Fitted> Pipeline::fit_all() { return fit({}, {}); }
 
-Step<Fitted> Pipeline::fit_fold(const Folds& folds, uint32_t fold) {
-  return fit(split(training_.rows, folds, fold, false), fold, 1 - 1 / static_cast<double>(folds.count));
-}
+Step<Fitted> Pipeline::fit_fold(const Folds& folds, uint32_t fold) { return fit(folds, fold); }
 
 Step<Scored> Pipeline::score_training() { return score(fit_all(), training_, train_, ScaleBy::training); }
 
@@ -127,7 +148,7 @@ Step<Scored> Pipeline::score_fold(const Folds& folds, uint32_t fold) {
 }
 
 Step<Scored> Pipeline::score_other(Step<Fitted> fitted, const Selection& other, ScaleBy scale_by) {
-  return score(fitted, as_input(source(other)), other, scale_by);
+  return score(fitted, as_input(source(other), other), other, scale_by);
 }
 
 }  // namespace phenoproof

@@ -28,16 +28,21 @@ class Pipeline {
   Step<Scored> score_other(Step<Fitted> fitted, const Selection& other, ScaleBy scale_by);
 
  private:
-  /// Some cells, and the method's input for them: the same step, or their pseudobulk.
+  /// Some cells, and the method's input for them: the same step, or that of `as_method_input`.
   struct Input {
     Step<Cells> cells;
     Step<Cells> rows;
   };
 
   Step<Cells> source(const Selection& selection);
-  Input as_input(Step<Cells> cells);
+  Input as_input(Step<Cells> cells, const Selection& selection);
   Step<Cells> split(Step<Cells> cells, const Folds& folds, uint32_t fold, bool inside);
-  Step<Fitted> fit(Step<Cells> rows, std::optional<uint32_t> fold, double share_of_cells);
+  /// Without a fold, on all training cells.
+  Step<Fitted> fit(const Folds& folds, std::optional<uint32_t> fold);
+  Input training_without(const Folds& folds, std::optional<uint32_t> fold);
+  /// The labels that the recipe's source gives to the cells that it was trained on; empty if there is no
+  /// source.
+  Step<Scored> source_labels(const Folds& folds, std::optional<uint32_t> fold);
   Step<Scored> score(Step<Fitted> fitted, const Input& input, const Selection& selection, ScaleBy scale_by);
   Digest columns_digest(const Selection& selection) const;
   template <class Value>
@@ -51,7 +56,7 @@ class Pipeline {
   InputNeeds needs_;
   /// Shared, because a permutation test makes thousands of steps that hold them.
   std::shared_ptr<const Setting> options_;
-  bool uses_seed_;
+
   Digest method_identity_;
   /// The training cohort as it is scored when held out, and as it is trained on.
   Input whole_;

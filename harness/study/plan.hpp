@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/results/tables.hpp"
+#include "harness/study/embedding.hpp"
 #include "harness/study/pipeline.hpp"
 
 namespace phenoproof {
@@ -15,6 +16,12 @@ struct PlannedSplit {
   OutcomeType type;
   /// One for each fold of a cross-validation, otherwise one.
   std::vector<Step<Scored>> parts;
+  bool uses_seed = true;
+};
+
+struct PlannedEmbedding {
+  const Selection* selection;
+  Step<Embedding> embedding;
 };
 
 struct PlannedModel {
@@ -30,8 +37,11 @@ struct Plan {
   std::vector<PlannedModel> models;
   /// The levels that do not apply to a method, with its training cohort.
   std::vector<RunKey> skipped;
+  /// Of the unperturbed cohorts whose cells some method labels.
+  std::vector<PlannedEmbedding> embeddings;
 };
 
+/// With its gene lists read.
 Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data);
 
 /// One run's splits. `key` gives all but their cohort and split.

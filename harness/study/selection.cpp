@@ -18,7 +18,7 @@ void check_named_columns(const CohortSpec& spec, const Cohort& cohort) {
   if (const Setting* paired = spec.find("paired")) {
     Setting filter;
     filter.set(paired->at("levels").renamed(paired->at("column").as_text()));
-    CellFilter(filter).apply(cohort);
+    CellFilter(filter).apply(cohort, all_indices(cohort.cells.size()));
   }
 }
 
@@ -67,11 +67,11 @@ bool varies_within_samples(const Cells& cells, const std::vector<double>& values
   return false;
 }
 
-Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const CohortSpec& spec,
-                       const CellFilter& keep) {
+Selection select_cells(const Cells& prepared, const CohortSpec& spec, const CellFilter& keep) {
+  const Cohort* const cohort = prepared.cohort.get();
   Selection selection{.spec = &spec};
   check_named_columns(spec, *cohort);
-  Indices rows = keep.apply(*cohort);
+  Indices rows = keep.apply(*cohort, prepared.rows);
   leave_out(
       rows, *cohort,
       [&](uint32_t row) { return cohort->samples.missing(row) || cohort->patients.missing(row); },
@@ -94,7 +94,7 @@ Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const Cohort
         selection.notes);
   }
   if (rows.empty()) spec.setting.fail("no cell is left. {}", list_some(selection.notes));
-  selection.cells = Cells::all_of(cohort).select(rows);
+  selection.cells = Cells::all_of(prepared.cohort).select(rows).select_genes(prepared.genes);
   selection.judged_per_cell =
       selection.outcomes && varies_within_samples(selection.cells, selection.outcomes->values);
   for (Endpoint& endpoint : selection.endpoints)

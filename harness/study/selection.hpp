@@ -20,15 +20,16 @@ struct Selection {
   bool judged_per_cell = false;
   std::vector<Endpoint> endpoints;
   Names notes;
+  /// The metadata columns that `prepare` made.
+  Names added_columns;
 
   /// The cohort's rows that are selected and have the main outcome.
   Indices rows_with_outcome() const;
 };
 
-/// The cells that pass `keep` and have a sample, a patient and, if the cohort has one, an outcome or an
-/// endpoint. The spec must outlive the selection.
-Selection select_cells(const std::shared_ptr<const Cohort>& cohort, const CohortSpec& spec,
-                       const CellFilter& keep);
+/// The prepared cells that pass `keep` and have a sample, a patient and, if the cohort has one, an outcome or
+/// an endpoint. The spec must outlive the selection.
+Selection select_cells(const Cells& prepared, const CohortSpec& spec, const CellFilter& keep);
 
 /// Whether some sample has cells with different known values.
 bool varies_within_samples(const Cells& cells, const std::vector<double>& values_by_row);

@@ -15,8 +15,11 @@ Setting inherit(const Setting& siblings, const Setting& entry, size_t depth = 0)
   if (siblings.key == "methods" && merged.find("use") == nullptr) {
     merged.set({.kind = Setting::Kind::scalar, .key = "use", .text = merged.key, .where = like->where});
   }
-  if (entry.find("path") != nullptr) merged.erase("simulate");
-  if (entry.find("simulate") != nullptr) merged.erase("path");
+  for (const std::string& given : kSourceKeys) {
+    for (const std::string& other : kSourceKeys) {
+      if (entry.find(given) != nullptr) merged.erase(other);
+    }
+  }
   for (const Setting& own : entry.entries()) merged.set(own);
   merged.erase("like");
   merged.key = entry.key;
@@ -114,7 +117,27 @@ MethodSpec parse_method(const Setting& root, const Setting& entry, const Registr
   entry.allow_keys(allowed);
   Setting given = entry;
   for (const std::string& key : harness_keys) given.erase(key);
-  return {entry.key, method, resolve_options(specs, given), parse_design(root, entry), method->info().emits};
+  const Setting options = resolve_options(specs, given);
+  // A method refuses options that do not go together when it is asked what it needs.
+  method->needs(options);
+  return {entry.key, method, options, parse_design(root, entry), method->info().emits};
+}
+
+void link_sources(std::vector<MethodSpec>& methods, const Names& names) {
+  for (MethodSpec& method : methods) {
+    for (const OptionSpec& spec : method.method->info().options) {
+      const Setting& value = method.options.at(spec.name);
+      if (spec.kind != OptionKind::method || position_of(spec.words, value.text)) continue;
+      method.source = value.as_choice(names);
+      if (!methods[*method.source].emits.cell_labels) value.fail("'{}' does not label cells.", value.text);
+    }
+  }
+  for (const MethodSpec& method : methods) {
+    size_t length = 0;
+    for (const MethodSpec* link = &method; link->source; link = &methods[*link->source]) {
+      if (++length > methods.size()) method.options.fail("the methods learn from each other in a circle.");
+    }
+  }
 }
 
 bool parse_calibrate(const Setting& flag, const Study& study) {
@@ -142,14 +165,19 @@ void settle_count(Setting& root, const std::string& key, size_t& count, size_t l
 
 Study parse_study(Setting root, const Path& file, const Registry& registry) {
   root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
-                   "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect"});
+                   "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect",
+                   "prepare", "describe"});
   Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
               .folder = file.parent_path()};
   settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);
   settle_count(root, "replicates", study.replicates, 1, 10'000);
   settle_count(root, "bootstrap", study.bootstrap, 0, 10'000'000);
   settle_count(root, "permutations", study.permutations, 0, 100'000);
-  root.set(inherit_all(root.at("cohorts")));
+  Setting cohorts = inherit_all(root.at("cohorts"));
+  for (Setting& entry : cohorts.items) {
+    if (root.find("prepare") != nullptr && entry.find("prepare") == nullptr) entry.set(root.at("prepare"));
+  }
+  root.set(cohorts);
   for (const Setting& entry : root.at("cohorts").entries()) study.cohorts.emplace_back(entry);
   Setting methods = inherit_all(root.at("methods"));
   for (Setting& entry : methods.items) {
@@ -158,6 +186,8 @@ Study parse_study(Setting root, const Path& file, const Registry& registry) {
     for (const Setting& option : spec.options.entries()) entry.set(option);
   }
   root.set(methods);
+  link_sources(study.methods, methods.keys());
+  study.describe = parse_description(root.find("describe"));
   if (const Setting* perturbations = root.find("perturbations"))
     study.perturbations = parse_perturbations(*perturbations, methods, registry);
   if (const Setting* calibrate = root.find("calibrate")) study.calibrate = parse_calibrate(*calibrate, study);

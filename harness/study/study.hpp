@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/study/cohort_spec.hpp"
+#include "harness/study/description_spec.hpp"
 #include "harness/study/expectation.hpp"
 #include "harness/study/perturbation_spec.hpp"
 
@@ -27,6 +28,8 @@ struct MethodSpec {
   Setting options;
   Design design;
   Emits emits;
+  /// The position of the method whose labels it learns from.
+  std::optional<size_t> source = {};
 };
 
 struct Study {
@@ -41,6 +44,7 @@ struct Study {
   std::vector<MethodSpec> methods;
   std::vector<PerturbationSpec> perturbations;
   std::vector<Expectation> expectations;
+  DescriptionSpec describe;
   /// The study with `like`, overrides and defaults filled in.
   Setting resolved;
 };

@@ -2,8 +2,10 @@
 
 #include <set>
 
+#include "harness/expression/gene_matching.hpp"
 #include "harness/study/data_warnings.hpp"
 #include "harness/study/folds.hpp"
+#include "harness/study/prepare_spec.hpp"
 
 namespace phenoproof {
 namespace {
@@ -35,7 +37,8 @@ void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
 
 }  // namespace
 
-StudyData::StudyData(const Study& study) : study_(study) {
+StudyData::StudyData(const Study& study, const Store* store)
+    : study_(study), files_(study.folder), preparer_(files_, store) {
   for (size_t position = 0; position < study.cohorts.size(); ++position) {
     const auto trains = [&](const MethodSpec& method) { return method.design.train == position; };
     const auto tests = [&](const MethodSpec& method) {
@@ -46,9 +49,9 @@ StudyData::StudyData(const Study& study) : study_(study) {
       note_all(position, {"No method trains or tests on it, so it was not read."});
       continue;
     }
-    const LoadedCohort loaded = load_cohort(study.cohorts[position], study.folder);
+    const LoadedCohort loaded = load_cohort(study.cohorts[position], files_);
     cohorts_[position] = loaded.cohort;
-    files_.insert(files_.end(), loaded.files.begin(), loaded.files.end());
+
     note_all(position, loaded.notes);
     note_all(position, selection(position).notes);
     if (is_training) check_trainable(selection(position), *study.cohorts[position].outcome);
@@ -65,12 +68,25 @@ StudyData::StudyData(const Study& study) : study_(study) {
   }
 }
 
-const Selection& StudyData::selection(size_t cohort, const std::optional<CellFilter>& keep) {
+const Selection& StudyData::selection(size_t cohort, const Setting& choice) {
+  const std::pair key(cohort, choice.canonical());
+  if (const auto found = selections_.find(key); found != selections_.end()) return found->second;
   const CohortSpec& spec = study_.cohorts[cohort];
-  const CellFilter& filter = keep ? *keep : spec.keep;
-  const std::pair key(cohort, filter.canonical());
-  if (!selections_.contains(key)) selections_.emplace(key, select_cells(cohorts_.at(cohort), spec, filter));
-  return selections_.at(key);
+  const auto [steps, keep] = with_replacements(spec, choice);
+  Prepared prepared = preparer_.run(cohorts_.at(cohort), spec, steps);
+  if (!choice.key.empty()) {
+    for (std::string& note : prepared.notes)
+      note = position_of(notes_, fmt::format("{}: {}", spec.name(), note))
+                 ? note
+                 : fmt::format("Under {}: {}", choice.key, note);
+  }
+  note_all(cohort, prepared.notes);
+  for (const std::string& warning : prepared.warnings) {
+    if (!position_of(warnings_, warning)) warnings_.push_back(warning);
+  }
+  Selection& selected = selections_.emplace(key, select_cells(prepared.cells, spec, keep)).first->second;
+  selected.added_columns = prepared.columns;
+  return selected;
 }
 
 Folds StudyData::folds(const Design& design) {
@@ -95,10 +111,9 @@ Folds StudyData::folds(const Design& design) {
   return {count, assign_folds(cohort, strata, outcomes.type, count, Random(hash_of(study_.seed, "folds")))};
 }
 
-void StudyData::check_transfer(size_t training, size_t test, const std::optional<CellFilter>& keep,
-                               const InputNeeds& needs) {
-  const Selection& train = selection(training, keep);
-  const Selection& test_cells = selection(test, keep);
+void StudyData::check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs) {
+  const Selection& train = selection(training, choice);
+  const Selection& test_cells = selection(test, choice);
   const CohortSpec& spec = study_.cohorts[test];
   const Cohort& from = *train.cells.cohort;
   const Cohort& to = *test_cells.cells.cohort;
@@ -124,10 +139,8 @@ void StudyData::check_transfer(size_t training, size_t test, const std::optional
         {fmt::format("With under {} patients it is scaled by the training means and deviations, not its own.",
                      kFewestToScaleAlone)});
   }
-  Names shared;
-  std::set_intersection(from.genes.begin(), from.genes.end(), to.genes.begin(), to.genes.end(),
-                        std::back_inserter(shared));
-  if (shared.empty()) {
+  const Indices shared = match_genes(train.cells.gene_names(), test_cells.cells.gene_names());
+  if (std::count(shared.begin(), shared.end(), kAbsent) == std::ssize(shared)) {
     spec.setting.fail("it shares no gene with cohort '{}'. That has {}; this has {}.", from.name,
                       list_some(from.genes, 3), list_some(to.genes, 3));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/study/cohort_loader.hpp"
+#include "harness/study/prepare.hpp"
 #include "harness/study/selection.hpp"
 #include "harness/study/study.hpp"
 
@@ -16,23 +17,25 @@ struct Folds {
 class StudyData {
  public:
   /// Loads the cohorts that a method uses.
-  explicit StudyData(const Study& study);
+  explicit StudyData(const Study& study, const Store* store = nullptr);
 
-  /// `keep` replaces the cohort's own. The reference stays valid.
-  const Selection& selection(size_t cohort, const std::optional<CellFilter>& keep = {});
+  const Study& study() const { return study_; }
+
+  /// `choice` is as Recipe::cell_choice. The reference stays valid.
+  const Selection& selection(size_t cohort, const Setting& choice = {});
 
   /// They depend only on the seed and the unperturbed training cohort. No folds if there is no
   /// cross-validation.
   Folds folds(const Design& design);
 
   /// Throws unless a method with these needs can be trained on one cohort and applied to the other.
-  void check_transfer(size_t training, size_t test, const std::optional<CellFilter>& keep,
-                      const InputNeeds& needs);
+  void check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs);
 
   const Names& notes() const { return notes_; }
   /// Reasons to distrust the held-out figures.
   const Names& warnings() const { return warnings_; }
-  const std::vector<Path>& files() const { return files_; }
+  InputFiles& files() { return files_; }
+  const Preparer& preparer() const { return preparer_; }
 
  private:
   void note_all(size_t cohort, const Names& notes);
@@ -42,7 +45,8 @@ class StudyData {
   std::map<std::pair<size_t, std::string>, Selection> selections_;
   Names notes_;
   Names warnings_;
-  std::vector<Path> files_;
+  InputFiles files_;
+  Preparer preparer_;
 };
 
 }  // namespace phenoproof

@@ -49,7 +49,9 @@ class Composition : public Method {
                                {{"column", OptionKind::column, "cell_type", "each cell's type or cluster"}});
   }
 
-  InputNeeds needs(const Setting& options) const override { return {.columns = {options.at("column").text}}; }
+  InputNeeds needs(const Setting& options) const override {
+    return {.columns = {options.at("column").text}, .seed = false};
+  }
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& /*context*/) const override {

@@ -28,7 +28,9 @@ class Covariate : public Method {
                                {{"column", OptionKind::column, "", "numbers or categories"}});
   }
 
-  InputNeeds needs(const Setting& options) const override { return {.columns = {options.at("column").text}}; }
+  InputNeeds needs(const Setting& options) const override {
+    return {.columns = {options.at("column").text}, .seed = false};
+  }
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& /*context*/) const override {

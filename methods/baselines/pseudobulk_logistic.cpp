@@ -44,7 +44,8 @@ class PseudobulkLogistic : public Method {
 
   InputNeeds needs(const Setting& options) const override {
     return {.expression = PreprocessingOptions{.variable_genes = options.at("variable_genes").as_count()},
-            .pseudobulk = true};
+            .pseudobulk = true,
+            .seed = false};
   }
 
   Model fit(const MethodInput& input, const Outcomes& by_row, const Setting& options,

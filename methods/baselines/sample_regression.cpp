@@ -39,8 +39,7 @@ MethodInfo describe_regression(std::string name, std::string summary, OptionSpec
   return {.name = std::move(name),
           .summary = std::move(summary),
           .options = std::move(own_options),
-          .outcomes = kEveryOutcomeKind,
-          .uses_seed = false};
+          .outcomes = kEveryOutcomeKind};
 }
 
 Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell) {

@@ -16,7 +16,8 @@ void pencil_fit(benchmark::State& state, const std::string& cohort) {
   const CohortSpec spec(parse_yaml(cohort, "benchmark"));
   Selection selection;
   try {
-    selection = select_cells(load_cohort(spec, ".").cohort, spec, spec.keep);
+    InputFiles files(".");
+    selection = select_cells(Cells::all_of(load_cohort(spec, files).cohort), spec, spec.keep);
   } catch (const MissingData& missing) {
     return state.SkipWithError(missing.what());
   }

@@ -71,7 +71,8 @@ Trial run_trial(const std::string& text, const std::shared_ptr<const Method>& me
   Selection fresh;
   std::vector<PlannedSplit> on_fresh;
   if (with_fresh_cohort)
-    fresh = select_cells(load_cohort(study.cohorts[1], ".").cohort, study.cohorts[1], {});
+    fresh =
+        select_cells(Cells::all_of(load_cohort(study.cohorts[1], data.files()).cohort), study.cohorts[1], {});
   for (uint32_t fold = 0; fold < folds.count && with_fresh_cohort; ++fold) {
     const Step<Scored> scored =
         plan.graph.want(pipeline.score_other(pipeline.fit_fold(folds, fold), fresh, ScaleBy::training));

@@ -121,8 +121,8 @@ TEST(Permutations, ShowTheOptimismOfTrainingFigures) {
 }
 
 TEST(Associations, CoverEndpointsCovariatesPairsAndCellTypes) {
-  const StudyRun run(kBaselines, {"cohorts.first.endpoints={size: {column: shrinkage, continuous: true}, "
-                                  "old: {column: age, positive: {min: 60}}}",
+  const StudyRun run(kBaselines, {"cohorts.first.endpoints={size: {column: shrinkage, continuous: true}}",
+                                  "cohorts.first.endpoints.old={column: age, positive: {min: 60}}",
                                   "cohorts.first.covariates=[age, sex]",
                                   "cohorts.first.paired={column: visit, levels: [1, 2]}",
                                   "cohorts.first.cell_type=state", "calibrate=true"});

@@ -23,9 +23,12 @@ class CohortFiles : public testing::Test {
     for (const Setting& change : changes.entries()) entry.set(change);
     return CohortSpec(entry);
   }
-  LoadedCohort load(const std::string& more = "") const { return load_cohort(spec(more), folder.path()); }
+  LoadedCohort load(const std::string& more = "") const {
+    InputFiles files(folder.path());
+    return load_cohort(spec(more), files);
+  }
   Selection select(const std::string& more) const {
-    return select_cells(load(more).cohort, spec(more), spec(more).keep);
+    return select_cells(Cells::all_of(load(more).cohort), spec(more), spec(more).keep);
   }
   std::string refusal(const std::string& more = "") const {
     return error_of([&] { select(more); });

@@ -20,7 +20,7 @@ Dataset read_made(const Fill& fill, const std::string& matrix = "X") {
   fill(file);
   if (!file.has("X")) file.add_dataset("X", std::vector<double>{1, 0, 2, 0, 3e9, 0}, {2, 3});
   file.save();
-  return read_h5ad(folder / "made.h5ad", matrix);
+  return read_h5ad(folder / "made.h5ad", {matrix});
 }
 
 Fill sparse(const std::string& format, const Integers& offsets, const Integers& indices,

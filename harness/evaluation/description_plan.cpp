@@ -1,0 +1,59 @@
+#include "harness/evaluation/description.hpp"
+#include "harness/expression/gene_matching.hpp"
+#include "harness/io/gene_files.hpp"
+#include "harness/study/gene_lists.hpp"
+
+namespace phenoproof {
+namespace {
+
+DescriptionInputs::Pathways read_pathways(const Setting& options, const Cells& cells, InputFiles& files) {
+  const std::vector<NamedGenes> sets = read_gmt(files.find(options.at("path")));
+  Names listed;
+  for (const NamedGenes& set : sets) append(listed, set.genes);
+  listed = distinct(listed);
+  const Indices columns = match_genes({listed}, cells.gene_names());
+  DescriptionInputs::Pathways pathways{.options = options, .known = distinct(columns)};
+  std::erase(pathways.known, kAbsent);
+  for (const NamedGenes& set : sets) {
+    Indices members;
+    for (const std::string& gene : set.genes)
+      members.push_back(columns[static_cast<size_t>(std::lower_bound(listed.begin(), listed.end(), gene) -
+                                                    listed.begin())]);
+    std::erase(members, kAbsent);
+    if (members.size() < options.at("min_size").as_count() ||
+        members.size() > options.at("max_size").as_count())
+      continue;
+    pathways.names.push_back(set.name);
+    pathways.sets.push_back(members);
+  }
+  if (pathways.sets.empty()) {
+    options.fail("no set has from {} to {} genes of cohort '{}'. That has {}; the sets have {}.",
+                 options.at("min_size").text, options.at("max_size").text, cells.cohort->name,
+                 list_some(cells.cohort->genes, 3), list_some(listed, 3));
+  }
+  return pathways;
+}
+
+}  // namespace
+
+DescriptionPlan plan_description(const Study& study, StudyData& data) {
+  const DescriptionSpec& spec = study.describe;
+  DescriptionPlan plan;
+  for (const MethodSpec& method : study.methods) {
+    const Selection& train = data.selection(method.design.train);
+    const Cohort& cohort = *train.cells.cohort;
+    if (!has_gene_levels(cohort.scale) || plan.contains(&train)) continue;
+    DescriptionInputs& inputs = plan[&train];
+    for (const Setting& options : spec.pathways)
+      inputs.pathways.push_back(read_pathways(options, train.cells, data.files()));
+    for (const Setting& options : spec.signatures)
+      inputs.signatures.push_back(
+          with_gene_lists_read(described_signature_options(), options, cohort, data.files()));
+    if (spec.genes) inputs.genes = read_gene_list(*spec.genes, cohort, data.files());
+  }
+  if (spec.requested && plan.empty())
+    study.resolved.at("describe").fail("it needs a training cohort of counts, linear values or logs.");
+  return plan;
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,24 @@
+#include "harness/numerics/distributions.hpp"
+
+#include <boost/math/distributions/hypergeometric.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+
+namespace phenoproof {
+namespace {
+
+using PlainDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+}  // namespace
+
+double hypergeometric_tail(size_t found, size_t marked, size_t drawn, size_t population) {
+  if (found == 0 || found + population <= marked + drawn) return 1;
+  const auto narrow = [](size_t count) { return static_cast<unsigned>(count); };
+  return cdf(complement(boost::math::hypergeometric(narrow(marked), narrow(drawn), narrow(population)),
+                        narrow(found - 1)));
+}
+
+double poisson_cdf(double count, double mean) {
+  return boost::math::gamma_q(std::floor(count) + 1, mean, PlainDouble());
+}
+
+}  // namespace phenoproof

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/data/matrix.hpp"
+#include "harness/numerics/float_matrix.hpp"
+
+namespace phenoproof {
+
+/// Some rows' stored entries, less their columns' background.
+SparseRows differences_from_background(const Matrix& matrix, const Indices& rows);
+
+/// For a single product, at a cost that follows the stored entries. Repeated ones want a TiledMatrix.
+FloatMatrix multiply(const Matrix& matrix, const FloatMatrix& dense);
+
+}  // namespace phenoproof

@@ -1,0 +1,93 @@
+#include "harness/study/dataset_reader.hpp"
+
+#include "harness/io/h5ad_reader.hpp"
+#include "harness/io/tenx_reader.hpp"
+#include "harness/io/text_matrix.hpp"
+#include "harness/study/sample_files.hpp"
+
+namespace phenoproof {
+namespace {
+
+Indices feature_columns(const Setting& features, const Names& header) {
+  const auto column = [&](const Setting& name) { return static_cast<uint32_t>(name.as_choice(header)); };
+  Indices columns;
+  if (features.is_map()) {
+    features.allow_keys({"from", "to"});
+    for (uint32_t j = column(features.at("from")); j <= column(features.at("to")); ++j) columns.push_back(j);
+  } else {
+    for (const Setting& name : features.as_list()) columns.push_back(column(name));
+  }
+  if (columns.empty()) features.fail("this selects no column.");
+  return distinct(columns);
+}
+
+// The side of the table whose names the metadata knows is the cells.
+bool has_genes_in_rows(const Dataset& table, const CohortSpec& spec,
+                       const std::vector<MetadataFile>& metadata) {
+  if (spec.genes_in_rows) return *spec.genes_in_rows;
+  for (const MetadataFile& file : metadata) {
+    const size_t as_rows = file.matches(table.cells);
+    const size_t as_columns = file.matches(table.genes);
+    if ((as_rows == 0) != (as_columns == 0)) return as_columns > 0;
+  }
+  spec.setting.at(spec.find("path") != nullptr ? "path" : "files")
+      .fail(
+          "no metadata names this table's rows ({}) or its columns ({}) alone, so it is not clear which are "
+          "the "
+          "cells. Say 'rows: genes' or 'rows: cells'.",
+          list_some(table.cells, 3), list_some(table.genes, 3));
+}
+
+Dataset read_hdf5(const Path& path, const CohortSpec& spec) {
+  const auto text_of = [&](std::string_view key, const std::string& otherwise) {
+    return spec.find(key) != nullptr && !spec.find(key)->is_map() ? spec.find(key)->as_text() : otherwise;
+  };
+  if (const Setting* features = spec.find("features"))
+    features->fail("'features' picks the columns of a text table, but this is an h5ad file.");
+  if (is_tenx_file(path)) return read_tenx(path, text_of("matrix", ""));
+  return read_h5ad(path, {text_of("matrix", "X"), text_of("symbols", ""), text_of("embedding", "")});
+}
+
+Dataset read_one(const Path& path, const Setting& place, const CohortSpec& spec,
+                 const std::vector<MetadataFile>& metadata) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".h5ad" || extension == ".h5") return read_hdf5(path, spec);
+  if (position_of({".rds", ".rdata", ".rda", ".loom", ".mtx", ".xlsx", ".xls", ".zarr", ".h5seurat"},
+                  extension)) {
+    place.fail("{} files cannot be read. Save the data as .h5ad, CSV or TSV.", extension);
+  }
+  if (const Setting* matrix = spec.find("matrix"))
+    matrix->fail("'matrix' picks a matrix of an h5ad file, but this is a text table.");
+  if (const Setting* symbols = spec.find("symbols"))
+    symbols->fail("'symbols' picks a column of an h5ad file's genes, but this is a text table.");
+  if (const Setting* features = spec.find("features")) {
+    if (spec.genes_in_rows.value_or(false))
+      features->fail("'features' picks columns, so the rows cannot be genes.");
+    return read_text_matrix(path, [&](const Names& header) { return feature_columns(*features, header); });
+  }
+  Dataset table = read_text_matrix(path);
+  if (!table.cells.empty() && has_genes_in_rows(table, spec, metadata)) {
+    table.matrix = table.matrix.transposed();
+    std::swap(table.cells, table.genes);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::pair<Dataset, std::string> read_dataset(const CohortSpec& spec,
+                                             const std::vector<MetadataFile>& metadata, InputFiles& files) {
+  if (spec.simulation) return {simulate_cohort(*spec.simulation), "the simulator"};
+  if (const Setting* place = spec.find("path")) {
+    const Path path = files.find(*place);
+    return {read_one(path, *place, spec, metadata), path.string()};
+  }
+  const Setting& place = spec.setting.at("files");
+  const std::vector<SampleFile> listed = list_sample_files(place, files);
+  const Setting* const sample = spec.find("sample");
+  return {combine_files(listed, sample != nullptr ? sample->as_text() : "",
+                        [&](const Path& path) { return read_one(path, place, spec, metadata); }),
+          count_of(listed.size(), "file")};
+}
+
+}  // namespace phenoproof

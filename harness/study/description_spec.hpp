@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/study/options.hpp"
+
+namespace phenoproof {
+
+/// In the tables of `describe`, the method that stands for the cells' own outcomes.
+inline const std::string kOutcomeLabels = "outcome";
+
+/// A study's `describe`: what to find out about the training cells of each label. Options have their
+/// defaults.
+struct DescriptionSpec {
+  /// Otherwise there are only the methods' markers.
+  bool requested = false;
+  Setting markers;
+  std::vector<Setting> pathways;
+  /// Each one's key is its name.
+  std::vector<Setting> signatures;
+  std::optional<Setting> genes;
+};
+
+OptionSpecs pathway_options();
+OptionSpecs described_signature_options();
+
+/// Null gives the default.
+DescriptionSpec parse_description(const Setting* describe);
+
+}  // namespace phenoproof

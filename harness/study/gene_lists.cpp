@@ -1,0 +1,152 @@
+#include "harness/study/gene_lists.hpp"
+
+#include "harness/io/delimited.hpp"
+#include "harness/io/gene_files.hpp"
+#include "harness/study/cell_filter.hpp"
+
+namespace phenoproof {
+namespace {
+
+const Names kFamilies{"mitochondrial", "ribosomal", "receptor", "protein_coding"};
+// For human and mouse symbols. The receptors are the variable, joining and constant segments of T and B
+// cells.
+const Names kFamilyPatterns{
+    "^(MT|mt|Mt)-", "^(RP[LS]|Rp[ls])([0-9]+[AaLlXxYy]?[0-9]?|P[0-2]|p[0-2]|A|a)$",
+    "^(TR[ABDG][VJ][0-9]|TR[BD]D[0-9]|TR[ABDG]C[12]?$|IG[HKL][VJ][0-9(I]|IGHD[0-9]|IG[KL]C[0-9]?$|IGH[ADEGM]["
+    "0-9]?$|"
+    "Tr[abdg][vj][0-9]|Tr[abd]c[12]?$|Ig[hkl][vj][0-9]|Ig[kl]c[0-9]?$|Igh[adegm]([0-9][a-c]?)?$)"};
+
+Names matching(const Setting& pattern, const Cohort& cohort) {
+  const GeneNames known{cohort.genes, cohort.other_names};
+  Names symbols;
+  for (size_t gene = 0; gene < known.names.size(); ++gene)
+    symbols.push_back(known.symbol(gene).substr(0, known.symbol(gene).rfind('#')));
+  Setting rule;
+  rule.set(pattern.renamed("matches"));
+  const Column column(symbols);
+  const std::vector<bool> passes = ValueTest(rule).passing(column);
+  return pick(cohort.genes, indices_where(symbols.size(), [&](size_t gene) {
+                return !column.missing(gene) && passes[column.codes()[gene]];
+              }));
+}
+
+Names family(const Setting& name, const Cohort& cohort) {
+  const size_t position = name.as_choice(kFamilies);
+  if (position < kFamilyPatterns.size())
+    return matching(Setting::scalar("", kFamilyPatterns[position]), cohort);
+  const Indices coding = indices_where(
+      cohort.biotypes.size(), [&](size_t gene) { return cohort.biotypes[gene] == "protein_coding"; });
+  if (coding.empty()) {
+    name.fail(
+        "the file of cohort '{}' does not say which genes are protein_coding. Give them as a list, such as "
+        "{{path: hgnc_complete_set.txt, column: symbol, where: {{locus_group: protein-coding gene}}}}.",
+        cohort.name);
+  }
+  return pick(cohort.genes, coding);
+}
+
+Names from_table(const Setting& list, const Path& path) {
+  const TextTable table = read_text_table(path);
+  const Column& genes = list.find("column") != nullptr ? table.at({list.at("column").text}, path)
+                                                       : table.at({"gene", "genes", "symbol"}, path);
+  Indices rows = all_indices(genes.size());
+  for (const Setting& rule :
+       list.find("where") != nullptr ? list.at("where").entries() : std::vector<Setting>{}) {
+    const Column& column = table.at({rule.key}, path);
+    const std::vector<bool> passes = ValueTest(rule).passing(column);
+    std::erase_if(rows, [&](uint32_t row) { return column.missing(row) || !passes[column.codes()[row]]; });
+    if (rows.empty())
+      rule.fail("no row of {} is left. The column has: {}.", path.string(), list_some(column.levels(), 20));
+  }
+  return genes.select(rows).levels();
+}
+
+Names from_file(const Setting& list, InputFiles& files) {
+  const Path path = files.find(list.at("path"));
+  const std::string name = lower_case(path.filename().string());
+  if (list.find("set") != nullptr || name.ends_with(".gmt") || name.ends_with(".gmt.gz")) {
+    const std::vector<NamedGenes> sets = read_gmt(path);
+    Names names;
+    for (const NamedGenes& set : sets) names.push_back(set.name);
+    return sets[sets.size() == 1 && list.find("set") == nullptr ? 0 : list.at("set").as_choice(names)].genes;
+  }
+  Names genes =
+      list.entries().size() > 1 || name.ends_with(".xlsx") ? from_table(list, path) : read_gene_names(path);
+  if (genes.empty()) list.fail("{} has no gene.", path.string());
+  const auto number = std::find_if(genes.begin(), genes.end(), [](const std::string& gene) {
+    return parse_number(gene) && gene.find('.') != std::string::npos;
+  });
+  if (number != genes.end())
+    list.fail("'{}' of {} is not a gene. Name the 'column' that has the genes.", *number, path.string());
+  return genes;
+}
+
+Names in_all(const Setting& lists, const Cohort& cohort, InputFiles& files) {
+  Names common = read_gene_list(lists.as_list().at(0), cohort, files);
+  for (const Setting& list : lists.as_list()) {
+    const Names genes = read_gene_list(list, cohort, files);
+    std::erase_if(common, [&](const std::string& gene) {
+      return !std::binary_search(genes.begin(), genes.end(), gene);
+    });
+  }
+  return common;
+}
+
+}  // namespace
+
+void check_gene_list(const Setting& list) {
+  if (list.kind == Setting::Kind::scalar) return;
+  if (!list.is_map()) {
+    for (const Setting& item : list.as_list()) check_gene_list(item);
+    return;
+  }
+  list.allow_keys(list.find("path") != nullptr ? Names{"path", "set", "column", "where"}
+                                               : Names{"path", "matches", "family", "any_of", "all_of"});
+  if (list.find("path") == nullptr && list.entries().size() != 1)
+    list.fail("expected one of: path, matches, family, any_of, all_of.");
+  for (const Setting& entry : list.entries()) {
+    if (entry.key == "matches") {
+      const ValueTest checked(list);
+    } else if (entry.key == "family") {
+      entry.as_choice(kFamilies);
+    } else if (entry.key == "where") {
+      const CellFilter checked(entry);
+    } else if (!entry.key.ends_with("_of")) {
+      entry.as_text();
+    } else if (entry.as_list().empty()) {
+      entry.fail("expected at least one gene list.");
+    } else {
+      check_gene_list(entry);
+    }
+  }
+}
+
+Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files) {
+  if (list.kind == Setting::Kind::scalar) return distinct(split_words(list.text, ","));
+  if (!list.is_map()) {
+    Names genes;
+    for (const Setting& item : list.items) append(genes, read_gene_list(item, cohort, files));
+    return distinct(genes);
+  }
+  if (const Setting* pattern = list.find("matches")) return matching(*pattern, cohort);
+  if (const Setting* name = list.find("family")) return family(*name, cohort);
+  if (const Setting* lists = list.find("any_of")) return read_gene_list(*lists, cohort, files);
+  if (const Setting* lists = list.find("all_of")) return in_all(*lists, cohort, files);
+  return distinct(from_file(list, files));
+}
+
+Setting with_gene_lists_read(const OptionSpecs& specs, Setting options, const Cohort& cohort,
+                             InputFiles& files) {
+  for (const OptionSpec& spec : specs) {
+    const Setting& given = options.at(spec.name);
+    if (spec.kind != OptionKind::genes || position_of(spec.words, given.text)) continue;
+    Setting plain{.kind = Setting::Kind::list, .key = spec.name, .where = given.where};
+    for (const std::string& gene : read_gene_list(given, cohort, files))
+      plain.items.push_back(Setting::scalar("", gene));
+    if (plain.items.empty()) given.fail("this selects no gene.");
+    options.set(plain);
+  }
+  return options;
+}
+
+}  // namespace phenoproof

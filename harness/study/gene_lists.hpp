@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/data/cohort.hpp"
+#include "harness/study/input_files.hpp"
+#include "harness/study/options.hpp"
+
+namespace phenoproof {
+
+// A gene list is a name, a list of gene lists, {path}, {path, set}, {path, column, where}, {matches},
+// {family}, {any_of} or {all_of}; docs/studies.md explains them.
+
+/// Checks all that can be checked without the files.
+void check_gene_list(const Setting& list);
+
+/// Its genes, sorted and each once. Patterns and families choose among the cohort's.
+Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files);
+
+/// The options with each gene list among them turned into plain names.
+Setting with_gene_lists_read(const OptionSpecs& specs, Setting options, const Cohort& cohort,
+                             InputFiles& files);
+
+}  // namespace phenoproof
