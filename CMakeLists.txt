@@ -16,8 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Most of the time of compiling and linting goes into library headers, which a batch of sources reads once.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a folder in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
-# The hot loops are written as vectors, so -O3 would only slow the build.
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Of -O3, only the vectoriser repays its time in the build.
+string(REPLACE "-O3" "-O2 -ftree-vectorize" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)

@@ -53,8 +53,14 @@ void write_matrix(const Hdf5Object& group, const SparseRows& matrix) {
   encoded(group, "csr_matrix", "0.1.0");
   group.set_attribute(
       "shape", std::vector{static_cast<int64_t>(matrix.rows()), static_cast<int64_t>(matrix.columns())});
-  group.add_dataset("indptr", offsets);
-  group.add_dataset("indices", indices);
+  // SciPy's routines fail unless the two have one type.
+  if (offsets.back() <= std::numeric_limits<int32_t>::max()) {
+    group.add_dataset("indptr", std::vector<int32_t>(offsets.begin(), offsets.end()));
+    group.add_dataset("indices", indices);
+  } else {
+    group.add_dataset("indptr", offsets);
+    group.add_dataset("indices", std::vector<int64_t>(indices.begin(), indices.end()));
+  }
   group.add_dataset("data", values);
 }
 

@@ -7,6 +7,9 @@ namespace {
 
 constexpr size_t kRepulsionsPerAttraction = 5;
 constexpr float kLongestStep = 4;
+// Once the clusters have found their places, a stronger push keeps more of each point's own neighbours beside
+// it.
+constexpr float kLateRepulsion = 1.7F;
 
 Layout initial_layout(const FloatMatrix& points, Random& random) {
   float extent = 1e-12F;
@@ -31,7 +34,7 @@ void attract(std::array<float, 2>& a, std::array<float, 2>& b, float rate) {
 }
 
 // The pushes are all taken from one place, so that they need not wait for each other.
-void repel(std::array<float, 2>& point, const Layout& layout, float rate, Random& random) {
+void repel(std::array<float, 2>& point, const Layout& layout, float rate, float strength, Random& random) {
   float push_x = 0;
   float push_y = 0;
   for (size_t draw = 0; draw < kRepulsionsPerAttraction; ++draw) {
@@ -39,7 +42,7 @@ void repel(std::array<float, 2>& point, const Layout& layout, float rate, Random
     const float x = point[0] - other[0];
     const float y = point[1] - other[1];
     const float square = x * x + y * y;
-    const float push = 2 / ((1e-3F + square) * (1 + square));
+    const float push = 2 * strength / ((1e-3F + square) * (1 + square));
     push_x += limited(push * x);
     push_y += limited(push * y);
   }
@@ -58,6 +61,7 @@ Layout umap_layout(const WeightedGraph& graph, const FloatMatrix& points, Random
   std::vector<std::pair<uint32_t, uint32_t>> acting(graph.edges.size() + 1);
   for (size_t epoch = 0; epoch < epochs; ++epoch) {
     const float left = 1 - static_cast<float>(epoch) / static_cast<float>(epochs);
+    const float strength = std::lerp(1.0F, kLateRepulsion, std::min(1.0F, 2 * (1 - left)));
     size_t count = 0;
     for (uint32_t node = 0; node < graph.nodes(); ++node) {
       for (size_t e = graph.starts[node]; e < graph.starts[node + 1]; ++e) {
@@ -73,7 +77,7 @@ Layout umap_layout(const WeightedGraph& graph, const FloatMatrix& points, Random
     for (size_t step = 0; step < length; ++step) {
       for (size_t k = step; k < count; k += length) {
         attract(layout[acting[k].first], layout[acting[k].second], left * left);
-        repel(layout[acting[k].first], layout, left * left, random);
+        repel(layout[acting[k].first], layout, left * left, strength, random);
       }
     }
   }

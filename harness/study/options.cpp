@@ -68,11 +68,10 @@ Setting resolve_options(const OptionSpecs& specs, const Setting& given) {
 }
 
 std::string describe_values(const OptionSpec& spec) {
-  const std::string range = spec.most < OptionSpec{}.most
-                                ? fmt::format("from {} to {}", spec.least, spec.most)
-                                : fmt::format("from {}", spec.least);
-  const Names kinds{"a number " + range,
-                    "a whole number " + range,
+  const std::string range = (spec.least > -OptionSpec{}.most ? fmt::format(" from {}", spec.least) : "") +
+                            (spec.most < OptionSpec{}.most ? fmt::format(" to {}", spec.most) : "");
+  const Names kinds{"a number" + range,
+                    "a whole number" + range,
                     "true or false",
                     "",
                     "a column",

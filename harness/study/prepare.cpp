@@ -68,7 +68,7 @@ void remove_poor_cells(const Setting& step, InputFiles& files, Prepared& prepare
     const size_t removed =
         std::erase_if(kept, [&](uint32_t cell) { return sign * (qualities[cell].*measure - limit) < 0; });
     if (kept.empty()) rule.fail("no cell of cohort '{}' is left.", cohort);
-    reasons.push_back(fmt::format("{} by {}", removed, rule.key));
+    reasons.push_back(fmt::format("{} by {}", fmt::group_digits(removed), rule.key));
   }
   prepared.notes.push_back(
       fmt::format("qc removed {}: {}.", count_of(cells.size() - kept.size(), "cell"), list_some(reasons)));
@@ -94,8 +94,8 @@ void remove_genes(const Setting& step, InputFiles& files, Prepared& prepared) {
   if (kept.empty())
     step.fail("no gene of cohort '{}' is left. It has {}.", cells.cohort->name,
               list_some(cells.cohort->genes, 3));
-  prepared.notes.push_back(
-      fmt::format("genes kept {} of {}.", kept.size(), count_of(cells.genes.size(), "gene")));
+  prepared.notes.push_back(fmt::format("genes kept {} of {}.", fmt::group_digits(kept.size()),
+                                       count_of(cells.genes.size(), "gene")));
   prepared.cells = cells.select_genes(kept);
 }
 
@@ -134,8 +134,8 @@ void Preparer::add_column(const Setting& step, const CohortSpec& spec, Prepared&
   std::tie(annotation.types, annotation.codes, annotation.genes_found, annotation.genes_listed) = parts;
   const Column types = annotation.as_column();
   const std::string tool = step.key == "cluster" ? "Leiden" : step.at("use").text;
-  const std::string coverage =
-      fmt::format("{} of its {}", annotation.genes_found, count_of(annotation.genes_listed, "gene"));
+  const std::string coverage = fmt::format("{} of its {}", fmt::group_digits(annotation.genes_found),
+                                           count_of(annotation.genes_listed, "gene"));
   prepared.notes.push_back(fmt::format(
       "{}{} {} column '{}': {}.", tool, annotation.genes_listed > 0 ? ", with " + coverage + "," : "",
       cells.cohort->metadata.contains(name) ? "replaced" : "made", name, count_levels(types)));

@@ -108,6 +108,12 @@ class Pencil : public Method {
     const std::vector<double> scale =
         classes > 0 ? std::vector{0.0, 0.0, 1.0} : model.arrays.at("outcome_mean_shift_unit").values;
     Prediction prediction{.confidences = outputs.confidences};
+    if (const auto cost = model.figures.find("rejection_cost");
+        cost != model.figures.end() && cost->second == 0) {
+      prediction.notes.emplace_back(
+          "Its c is 0, so rejecting a cell costs nothing. The search ends there when the network can learn "
+          "shuffled labels, as it can with few cells: lower 'variable_genes', or raise 'lambda_l1'.");
+    }
     prediction.cell_scores.resize(type.outputs().size());
 
     for (size_t cell = 0; cell < outputs.confidences.size(); ++cell) {

@@ -1,5 +1,6 @@
 #include "harness/expression/variable_genes.hpp"
 #include "harness/io/h5ad_reader.hpp"
+#include "harness/study/study.hpp"
 #include "tests/support/studies.hpp"
 
 namespace phenoproof {
@@ -43,6 +44,37 @@ TEST(SlowRealStudies, KangCellsAreTheOriginals) {
   // As close as the original's seeds are on its best melanoma label.
   for (const std::string label : {"ctrl", "stim"})
     EXPECT_GE(overlap_with_original(run, "kang_labels.csv.gz", "label", label), 0.96);
+}
+
+TEST(SlowRealStudies, TheCovidPairRunsFromItsRawFiles) {
+  REQUIRE_REAL_DATA();
+  const StudyRun run(shipped("papers/pencil-sensitivity-twin.yaml"),
+                     {"replicates=1", "perturbations={annotation: {built_in: {annotate: {}}}}"});
+  EXPECT_EQ(run.status(), ExitStatus::done) << run.summary();
+  EXPECT_EQ(run.value("samples_scored", "test"), 6);
+  EXPECT_GT(run.value("auc", "train"), 0.9);
+  // Two independent ways of finding CD8 T cells mostly agree.
+  EXPECT_THAT(numbers_of(run.rows("overlap.csv", {{"label", "input"}}), "jaccard"),
+              AllOf(testing::SizeIs(2), Each(testing::Gt(0.65))));
+}
+
+TEST(ShippedStudies, AllParseAndThePapersReportTheirClaimsWithoutData) {
+  const Registry registry = built_in_registry();
+  size_t papers = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / "configs")) {
+    if (!entry.is_regular_file()) continue;
+    const Study study = load_study(entry.path(), {}, registry);
+    if (study.expectations.empty() || !study.expectations[0].is_claim()) continue;
+    const Scratch folder;
+    EXPECT_EQ(run_shell(folder,
+                        fmt::format("PHENOPROOF_DATA= phenoproof run '{}' --out out", entry.path().string()))
+                  .status,
+              2);
+    EXPECT_EQ(read_records(folder / "out/expectations.csv", {{"outcome", "data missing"}}).size(),
+              study.expectations.size());
+    ++papers;
+  }
+  EXPECT_GE(papers, 4U);
 }
 
 TEST(RealData, VariableGenesAreSeurats) {

@@ -1,0 +1,26 @@
+# The design of pencil-origin.yaml on another strong phenotype: blood cells of 8 donors with and without interferon
+# beta (Kang et al., GEO GSE96583).
+study: pencil-origin-twin
+cohorts:
+  first:
+    path: single-cell/ifnb_pbmc_kang/kang.h5ad
+    sample: sample
+    patient: donor
+    outcome: {column: condition, positive: stim}
+    keep: {donor: {max: 1100}}
+    min_cells: 50
+  second: {like: first, keep: {donor: {min: 1101}}}
+train: first
+test: [second]
+methods:
+  pencil: {variable_genes: 300, lambda_l1: 1.0e-4}  # fewer genes for fewer cells
+  control: {use: marker_signature}
+describe:
+  pathways:
+    - references/gene-sets/c2.cp.reactome.v2023.2.Hs.symbols.gmt
+    - {path: references/gene-sets/h.all.v7.0.symbols.gmt, test: gsea}
+  signatures: [resident_memory, exhausted, interferon_gamma]
+  genes: [ISG15, CXCL10, HLA-DRB1]
+replicates: 2
+expect:
+  - {method: pencil, label: stim, metric: pathway_rank, output: REACTOME_INTERFERON_ALPHA_BETA_SIGNALING, max: 3}
