@@ -137,7 +137,7 @@ const Column* TextTable::find(const Names& names) const {
   for (const std::string& name : names) {
     if (const std::optional<size_t> exact = position_of(header, name)) return &columns[*exact];
     for (size_t j = 0; j < header.size(); ++j) {
-      if (lower_case(header[j]) == lower_case(name)) return &columns[j];
+      if (split_words(lower_case(header[j]), " _") == split_words(lower_case(name), " _")) return &columns[j];
     }
   }
   return nullptr;

@@ -39,7 +39,8 @@ struct TextTable {
   Names header;
   std::vector<Column> columns;
 
-  /// The column with the first of these names that it has, whatever the letter case; or null.
+  /// The column with the first of these names that it has, whatever the letter case and whether its words are
+  /// parted by spaces or underscores; or null.
   const Column* find(const Names& names) const;
   /// The same, but throws if there is none.
   const Column& at(const Names& names, const Path& path) const;
