@@ -44,7 +44,7 @@ void add_predict(CLI::App& app, const Registry& registry, ExitStatus& status) {
   const auto request = std::make_shared<PredictRequest>();
   CLI::App& command = *app.add_subcommand("predict", "Apply a fitted model to new cells");
   command.add_option("results", request->folder, "The result folder that holds the model")->required();
-  command.add_option("file", request->file, "The new cells, as h5ad, CSV or TSV")->required();
+  command.add_option("file", request->file, "The new cells, as h5ad, 10x h5, CSV or TSV")->required();
   command.add_option("--method", request->method, "The method's name in the study, if it has several");
   command.add_option("--out", request->out, "The folder to write (default: predictions/METHOD-FILE)");
   command.add_flag("--training-scaling", request->training_scaling,

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "harness/io/tenx_reader.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
 #include "harness/study/model_file.hpp"
@@ -19,6 +20,16 @@ const Setting& find_entry(const Setting& study, const std::string& name) {
   if (name.empty()) throw InputError("--method must name one of: {}.", list_some(methods.keys(), 20));
   return methods.items[Setting{.kind = Setting::Kind::scalar, .text = name, .where = "--method"}.as_choice(
       methods.keys())];
+}
+
+// A 10x file has no metadata, and holds one sample.
+void make_one_sample(Setting& cohort) {
+  Setting file;
+  file.set(cohort.at("path"));
+  file.set(Setting::scalar("sample", cohort.key));
+  cohort.set({.kind = Setting::Kind::list, .key = "files", .items = {file}, .where = "the file"});
+  cohort.set(Setting::scalar("sample", "sample"));
+  for (const std::string_view key : {"path", "patient"}) cohort.erase(key);
 }
 
 // The new file is read as the training cohort was, so that the model meets the same kind of cell.
@@ -46,6 +57,8 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
   for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
   cohort.allow_keys({"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient",
                      "prepare", "keep", "min_cells", "order", "symbols", "former_symbols"});
+  if (request.file.extension() == ".h5" && cohort.find("metadata") == nullptr && is_tenx_file(request.file))
+    make_one_sample(cohort);
   return CohortSpec(cohort);
 }
 

@@ -17,6 +17,8 @@ struct Annotation {
   /// How many of the annotator's genes the cells have, and of how many.
   size_t genes_found = 0;
   size_t genes_listed = 0;
+  /// The types that cannot be given, since the cells have none of their markers.
+  Names lost_types = {};
 
   void count_genes(const Indices& columns);
   Column as_column() const;

@@ -22,27 +22,16 @@ Indices found_among(const Names& names, const Names& listed, const Indices& colu
   return found;
 }
 
-}  // namespace
+struct TypeScores {
+  /// Cells by types.
+  FloatMatrix scores;
+  /// Whether each cell has a positive marker of any type.
+  std::vector<bool> marked;
+  /// With its types, those that have a positive marker among the genes, and no codes.
+  Annotation blank;
+};
 
-const MarkerTable& immune_markers() {
-  static const MarkerTable table{
-      {"CD8 T", {"CD3D", "CD3E", "CD3G", "CD8A", "CD8B"}, {"CD4", "CD40LG"}},
-      {"CD4 T", {"CD3D", "CD3E", "CD3G", "CD4", "CD40LG", "IL7R", "LTB", "MAL"}, {"CD8A", "CD8B"}},
-      {"NK", {"GNLY", "KLRD1", "KLRF1", "NCAM1", "NCR1", "NKG7"}, {"CD3D", "CD3G"}},
-      {"B", {"BANK1", "CD19", "CD79A", "CD79B", "MS4A1"}},
-      {"Plasma", {"DERL3", "JCHAIN", "MZB1", "SDC1", "TNFRSF17", "XBP1"}, {"LILRA4", "MS4A1"}},
-      {"Monocyte", {"CD14", "CD68", "CSF1R", "FCN1", "LST1", "LYZ", "MS4A7", "S100A8", "S100A9"}},
-      {"Macrophage", {"APOE", "C1QA", "C1QB", "C1QC", "CD163", "CD68", "MRC1"}, {"FCN1"}},
-      {"Dendritic", {"CD1C", "CLEC10A", "CLEC9A", "FCER1A", "FLT3"}},
-      {"Plasmacytoid dendritic", {"CLEC4C", "IL3RA", "LILRA4", "SERPINF1", "TCF4"}},
-      {"Neutrophil", {"CMTM2", "CSF3R", "CXCR1", "CXCR2", "FCGR3B"}},
-      {"Mast", {"CPA3", "KIT", "MS4A2", "TPSAB1", "TPSB2"}},
-      {"Platelet", {"GNG11", "GP9", "PF4", "PPBP", "TUBB1"}},
-      {"Erythroid", {"AHSP", "ALAS2", "HBA1", "HBA2", "HBB"}}};
-  return table;
-}
-
-TypeScores score_types(const Cells& cells, const MarkerTable& table) {
+TypeScores score_types(const Cells& cells, const MarkerTable& table, MarkerScore score) {
   Names listed;
   for (const TypeMarkers& markers : table) {
     append(listed, markers.positive);
@@ -57,9 +46,8 @@ TypeScores score_types(const Cells& cells, const MarkerTable& table) {
   for (const TypeMarkers& markers : table) {
     const Indices positive = found_among(markers.positive, listed, columns);
     for (const uint32_t gene : positive) ++marks[gene];
-    if (positive.empty()) continue;
-    result.blank.types.push_back(markers.type);
-    sides.push_back({positive, found_among(markers.negative, listed, columns)});
+    (positive.empty() ? result.blank.lost_types : result.blank.types).push_back(markers.type);
+    if (!positive.empty()) sides.push_back({positive, found_among(markers.negative, listed, columns)});
   }
   const auto types = static_cast<double>(table.size());
   FloatMatrix weights(listed.size(), sides.size());
@@ -67,14 +55,17 @@ TypeScores score_types(const Cells& cells, const MarkerTable& table) {
     for (const size_t side : {0U, 1U}) {
       for (const uint32_t gene : sides[type][side]) {
         const double specificity = marks[gene] > 1 ? (types - marks[gene]) / (types - 1) : 1;
-        weights.row(gene)[type] +=
-            static_cast<float>((side == 0 ? 1 : -1) * specificity / std::sqrt(sides[type][side].size()));
+        const auto size = static_cast<double>(sides[type][side].size());
+        const double weight = score == MarkerScore::level ? 1 / size : specificity / std::sqrt(size);
+        weights.row(gene)[type] += static_cast<float>(side == 0 ? weight : -weight);
       }
     }
   }
   const Matrix values = log_normalised(cells.matrix, cells.scale, columns);
-  result.scores =
-      multiply(cells.scale == Scale::scaled ? values : standardised(values, learn_scaling(values)), weights);
+  result.scores = multiply(cells.scale == Scale::scaled || score == MarkerScore::level
+                               ? values
+                               : standardised(values, learn_scaling(values)),
+                           weights);
   SparseRow row;
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     values.read(cell, row);
@@ -84,8 +75,30 @@ TypeScores score_types(const Cells& cells, const MarkerTable& table) {
   return result;
 }
 
-Annotation annotate(const Cells& cells, const MarkerTable& table, const Indices& clusters) {
-  const TypeScores scored = score_types(cells, table);
+}  // namespace
+
+const MarkerTable& immune_markers() {
+  // CD4 itself is rarely detected, so T cells are CD8 ones where CD8A and CD8B reach a third of CD3's level.
+  static const MarkerTable table{
+      {"CD8 T", {"CD3D", "CD3E", "CD8A", "CD8B"}},
+      {"CD4 T", {"CD3D", "CD3E"}, {"CD8A", "CD8B"}},
+      {"NK", {"GNLY", "KLRD1", "KLRF1", "NCAM1", "NCR1", "NKG7"}, {"CD3D", "CD3G", "CD8B"}},
+      {"B", {"BANK1", "CD19", "CD79A", "CD79B", "MS4A1"}},
+      {"Plasma", {"DERL3", "JCHAIN", "MZB1", "SDC1", "TNFRSF17"}, {"LILRA4", "MS4A1"}},
+      {"Monocyte", {"CD14", "CD68", "CSF1R", "FCN1", "LST1", "LYZ", "MS4A7", "S100A8"}},
+      {"Macrophage", {"APOE", "C1QA", "C1QB", "C1QC", "CD163", "CD68", "MRC1"}, {"FCN1"}},
+      {"Dendritic", {"CD1C", "CLEC10A", "CST3", "FCER1A"}, {"CD14", "FCGR3A"}},
+      {"Plasmacytoid dendritic", {"CLEC4C", "IL3RA", "LILRA4", "SERPINF1", "TCF4"}},
+      {"Neutrophil", {"CMTM2", "CSF3R", "CXCR2", "FCGR3B"}},
+      {"Mast", {"CPA3", "KIT", "MS4A2", "TPSAB1", "TPSB2"}},
+      {"Platelet", {"GNG11", "GP9", "PF4", "PPBP", "TUBB1"}},
+      {"Erythroid", {"AHSP", "ALAS2", "CA1", "HBA1", "HBD"}}};
+  return table;
+}
+
+Annotation annotate(const Cells& cells, const MarkerTable& table, MarkerScore score,
+                    const Indices& clusters) {
+  const TypeScores scored = score_types(cells, table, score);
   Annotation annotation = scored.blank;
   annotation.codes.assign(cells.size(), kAbsent);
   for (const Indices& members : group_positions(clusters, clusters.size())) {

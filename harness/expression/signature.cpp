@@ -24,9 +24,21 @@ struct Lookup {
   Names renamed = {};
 };
 
+// A gene may also be listed twice under two of its names.
+Names without_repeats(const Names& listed, const GeneNames& genes) {
+  const Names side = distinct(listed);
+  const Indices columns = match_genes({side}, genes);
+  const Indices unmatched = indices_where(side.size(), [&](size_t k) { return columns[k] == kAbsent; });
+  const Indices again = match_genes({pick(side, unmatched)}, genes);
+  const Indices position = invert(unmatched, side.size());
+  return pick(side, indices_where(side.size(), [&](size_t k) {
+                return position[k] == kAbsent || again[position[k]] == kAbsent;
+              }));
+}
+
 Lookup look_up(const Signature& signature, const GeneNames& genes, const Numbers& deviations) {
   Lookup lookup{};
-  for (const Names& side : {distinct(signature.up), distinct(signature.down)}) {
+  for (const Names& side : {without_repeats(signature.up, genes), without_repeats(signature.down, genes)}) {
     Indices& columns = lookup.sides.emplace_back(match_genes({side}, genes));
     for (size_t k = 0; k < side.size(); ++k) {
       if (columns[k] == kAbsent) {
@@ -119,7 +131,7 @@ Profiles sample_values(const Profiles& profiles, bool bulk, const SignatureScori
 }
 
 GeneReference reference_for(const Profiles& values, const SignatureScoring& scoring) {
-  if (!scoring.is_centred()) return {};
+  if (!scoring.is_relative()) return {};
   return learn_reference(values, !is_gsva(scoring.score)          ? ReferencePoints::none
                                  : scoring.ties == Ties::position ? ReferencePoints::all
                                                                   : ReferencePoints::bounded);
@@ -149,7 +161,13 @@ SignatureScores score_signature(const Profiles& values, const GeneNames& genes, 
   result.notes = describe(lookup, genes, result.genes_used);
   if (!enough) return result;
   SetScores sides = score_sides(values, genes.names, lookup.sides, scoring, reference, random);
-  if (scoring.score == SetScore::ssgsea) result.unit = range_of(sides);
+  if (scoring.score == SetScore::ssgsea) {
+    // Per gene, so that cohorts with different numbers of genes share one scale.
+    for (Numbers& side : sides) {
+      for (double& value : side) value /= static_cast<double>(values.columns());
+    }
+    result.unit = range_of(sides);
+  }
   for (size_t side = 0; side < sides.size(); ++side) {
     if (lookup.sides[side].empty()) sides[side].assign(values.rows(), 0);
   }

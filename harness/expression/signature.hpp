@@ -35,12 +35,11 @@ struct SignatureScoring {
   /// The share of each side's genes that must be there. `positive` needs them all.
   double min_coverage = 0.5;
 
-  /// Whether one row's score depends on a reference of others.
+  /// Whether one row's score depends on a reference of others. Zero then parts high from low.
   bool is_relative() const {
-    return score != SetScore::ucell && score != SetScore::mean && score != SetScore::positive;
+    return score == SetScore::gsva || score == SetScore::gsva_poisson || score == SetScore::zscore ||
+           score == SetScore::module;
   }
-  /// Whether zero parts high from low.
-  bool is_centred() const { return is_relative() && score != SetScore::ssgsea; }
 };
 
 /// The values that the score reads, from cells.

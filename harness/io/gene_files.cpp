@@ -46,13 +46,16 @@ std::vector<NamedGenes> read_gmt(const Path& path) {
   return sets;
 }
 
-Names read_gene_names(const Path& path) {
+std::optional<Names> read_gene_names(const Path& path) {
   Names genes;
+  size_t lines = 0;
   RecordReader reader(path);
   while (const std::optional<TextRecord> line = reader.next()) {
-    if (line->text.starts_with('#')) continue;
-    for (const std::string& field : split_words(line->text, ",;\t")) genes.push_back(unquoted(field));
+    const Names fields = line->text.starts_with('#') ? Names{} : split_words(line->text, ",;\t");
+    for (const std::string& field : fields) genes.push_back(unquoted(field));
+    lines += fields.empty() ? 0U : 1U;
   }
+  if (lines > 1 && genes.size() > lines) return {};
   std::erase(genes, "");
   if (!genes.empty() &&
       position_of({"gene", "genes", "symbol", "gene_symbol", "gene symbol", "x"}, lower_case(genes[0])))

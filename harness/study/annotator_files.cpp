@@ -63,7 +63,8 @@ LabelledReference read_long_table(const Setting& columns, const CohortSpec& spec
   SparseRows storage(genes.levels().size());
   for (const SparseRow& row : rows) storage.append(row);
   storage.reorder_columns(all_indices(storage.columns()));
-  spec.setting.at("values");
+  if (!spec.scale)
+    spec.setting.fail("say what the table's 'values' are: counts, linear, log, log2 or log10.");
   return {{genes.levels()}, Matrix(std::move(storage)), Column(profiles.levels())};
 }
 

@@ -86,7 +86,9 @@ Annotator by_markers(const Setting& step, const Cells& cells, InputFiles& files)
             Names listed;
             for (const TypeMarkers& markers : table) append(listed, markers.positive);
             require_shared_genes(step, {distinct(listed)}, cells);
-            return annotate(cells, table, clusters_for(step, cells));
+            return annotate(cells, table,
+                            step.at("use").is_word("sctype") ? MarkerScore::sctype : MarkerScore::level,
+                            clusters_for(step, cells));
           }};
 }
 
@@ -110,8 +112,11 @@ Annotator by_gate(const Setting& step, const Cells& cells, InputFiles& files) {
 }  // namespace
 
 Annotator make_annotator(const Setting& step, const Cells& cells, InputFiles& files) {
-  static const std::map<std::string, decltype(&by_gate)> tools{
-      {"celltypist", by_linear_model}, {"singler", by_reference}, {"sctype", by_markers}, {"gate", by_gate}};
+  static const std::map<std::string, decltype(&by_gate)> tools{{"celltypist", by_linear_model},
+                                                               {"singler", by_reference},
+                                                               {"markers", by_markers},
+                                                               {"sctype", by_markers},
+                                                               {"gate", by_gate}};
   Annotator annotator =
       step.key == "cluster"
           ? Annotator{{}, [&step, &cells] { return numbered(leiden_clusters(step, cells)); }}

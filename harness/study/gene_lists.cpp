@@ -47,8 +47,14 @@ Names family(const Setting& name, const Cohort& cohort) {
 
 Names from_table(const Setting& list, const Path& path) {
   const TextTable table = read_text_table(path);
+  const Column* const usual = table.find({"gene", "genes", "symbol"});
+  // R writes a vector under the heading x, beside its row numbers.
+  if (list.find("column") == nullptr && usual == nullptr && table.header != Names{"", "x"})
+    list.fail("{} is a table. Name the 'column' that has the genes: one of {}.", path.string(),
+              list_some(table.header, 20));
   const Column& genes = list.find("column") != nullptr ? table.at({list.at("column").text}, path)
-                                                       : table.at({"gene", "genes", "symbol"}, path);
+                        : usual != nullptr             ? *usual
+                                                       : table.columns[1];
   Indices rows = all_indices(genes.size());
   for (const Setting& rule :
        list.find("where") != nullptr ? list.at("where").entries() : std::vector<Setting>{}) {
@@ -70,14 +76,10 @@ Names from_file(const Setting& list, InputFiles& files) {
     for (const NamedGenes& set : sets) names.push_back(set.name);
     return sets[sets.size() == 1 && list.find("set") == nullptr ? 0 : list.at("set").as_choice(names)].genes;
   }
-  Names genes =
-      list.entries().size() > 1 || name.ends_with(".xlsx") ? from_table(list, path) : read_gene_names(path);
+  const std::optional<Names> plain =
+      list.entries().size() > 1 || name.ends_with(".xlsx") ? std::nullopt : read_gene_names(path);
+  Names genes = plain ? *plain : from_table(list, path);
   if (genes.empty()) list.fail("{} has no gene.", path.string());
-  const auto number = std::find_if(genes.begin(), genes.end(), [](const std::string& gene) {
-    return parse_number(gene) && gene.find('.') != std::string::npos;
-  });
-  if (number != genes.end())
-    list.fail("'{}' of {} is not a gene. Name the 'column' that has the genes.", *number, path.string());
   return genes;
 }
 
@@ -122,6 +124,12 @@ void check_gene_list(const Setting& list) {
 }
 
 Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files) {
+  if (position_of({".txt", ".csv", ".tsv", ".gmt", ".xlsx", ".gz"},
+                  lower_case(Path(list.text).extension().string()))) {
+    Setting file{.where = list.where};
+    file.set(list.renamed("path"));
+    return distinct(from_file(file, files));
+  }
   if (list.kind == Setting::Kind::scalar) return distinct(split_words(list.text, ","));
   if (!list.is_map()) {
     Names genes;

@@ -126,12 +126,14 @@ void Preparer::add_column(const Setting& step, const CohortSpec& spec, Prepared&
   std::optional<std::string> bytes = store_ != nullptr ? store_->load(key) : std::nullopt;
   if (!bytes) {
     const Annotation made = annotator.run();
-    bytes = unsaved_[key] = to_bytes(std::tuple(made.types, made.codes, made.genes_found, made.genes_listed));
+    bytes = unsaved_[key] =
+        to_bytes(std::tuple(made.types, made.codes, made.genes_found, made.genes_listed, made.lost_types));
   }
   Annotation annotation;
-  std::tuple<Names, Indices, size_t, size_t> parts;
+  std::tuple<Names, Indices, size_t, size_t, Names> parts;
   from_bytes(*bytes, parts);
-  std::tie(annotation.types, annotation.codes, annotation.genes_found, annotation.genes_listed) = parts;
+  std::tie(annotation.types, annotation.codes, annotation.genes_found, annotation.genes_listed,
+           annotation.lost_types) = parts;
   const Column types = annotation.as_column();
   const std::string tool = step.key == "cluster" ? "Leiden" : step.at("use").text;
   const std::string coverage = fmt::format("{} of its {}", fmt::group_digits(annotation.genes_found),
@@ -139,6 +141,9 @@ void Preparer::add_column(const Setting& step, const CohortSpec& spec, Prepared&
   prepared.notes.push_back(fmt::format(
       "{}{} {} column '{}': {}.", tool, annotation.genes_listed > 0 ? ", with " + coverage + "," : "",
       cells.cohort->metadata.contains(name) ? "replaced" : "made", name, count_levels(types)));
+  if (!annotation.lost_types.empty())
+    prepared.notes.push_back(fmt::format("It has no marker of {}, so no cell can be of that type.",
+                                         list_some(annotation.lost_types, 12)));
   if (annotation.genes_found * 4 < annotation.genes_listed)
     prepared.warnings.push_back(fmt::format("In {}, {} found only {}, so its types are doubtful.",
                                             cells.cohort->name, tool, coverage));

@@ -4,7 +4,7 @@ namespace phenoproof {
 namespace {
 
 const Names kSteps{"qc", "genes", "keep", "cluster", "annotate"};
-const Names kTools{"sctype", "celltypist", "singler", "gate"};
+const Names kTools{"markers", "sctype", "celltypist", "singler", "gate"};
 
 OptionSpec limit(const std::string& name, const std::string& help, double most = OptionSpec{}.most) {
   using enum OptionKind;
@@ -14,6 +14,18 @@ OptionSpec limit(const std::string& name, const std::string& help, double most =
 OptionSpecs joined(OptionSpecs first, const OptionSpecs& second) {
   append(first, second);
   return first;
+}
+
+// Otherwise `keep` would go on to read whichever column of that name the file has.
+void check_same_column(const Setting& replaced, const Setting& step, const Setting& choice) {
+  if (!step.is_map() || step.key == "keep" || step.find("into") == nullptr || choice.find("keep") != nullptr)
+    return;
+  if (step.at("into").text != replaced.at("into").text) {
+    step.fail(
+        "it writes the column '{}', but replaces a step that writes '{}'. Give it the same 'into', or give "
+        "the level its own 'keep'.",
+        step.at("into").text, replaced.at("into").text);
+  }
 }
 
 OptionSpecs tool_options(const std::string& tool, const OptionSpecs& own) {
@@ -51,6 +63,17 @@ std::vector<StepKind> step_kinds() {
   using enum OptionKind;
   const OptionSpec clusters{"clusters", column, "leiden",  "a column of clusters; leiden finds them",
                             0,          0,      {"leiden"}};
+  const OptionSpecs by_table =
+      joined({{"tissue", text, "all", "the rows of the table to use", 0, 0, {"all"}},
+              {"clusters",
+               column,
+               "leiden",
+               "a column of clusters; leiden finds them, and none types each cell alone",
+               0,
+               0,
+               {"leiden", "none"}},
+              {"resolution", number, "2", "of the clustering", 1e-6}},
+             neighbourhood_options(30, 15));
   return {{"qc",
            "removes poor cells",
            {limit("min_genes", "detected in a cell"), limit("max_genes", "detected in a cell"),
@@ -65,20 +88,13 @@ std::vector<StepKind> step_kinds() {
            joined({{"into", text, "cluster", "the column that takes them"},
                    {"resolution", number, "1", "higher gives more clusters", 1e-6}},
                   neighbourhood_options(30, 15))},
-          {"annotate sctype", "gives each cluster the type whose markers it has most of, as ScType does",
+          {"annotate markers", "gives each cluster the type whose markers it has at the highest level",
            tool_options(
-               "sctype",
-               joined({{"markers", text, "immune", "a marker table; immune is built in", 0, 0, {"immune"}},
-                       {"tissue", text, "all", "the rows of the table to use", 0, 0, {"all"}},
-                       {"clusters",
-                        column,
-                        "leiden",
-                        "a column of clusters; leiden finds them, and none types each cell alone",
-                        0,
-                        0,
-                        {"leiden", "none"}},
-                       {"resolution", number, "2", "of the clustering", 1e-6}},
-                      neighbourhood_options(30, 15)))},
+               "markers",
+               joined({{"markers", text, "immune", "a marker table; immune is built in", 0, 0, {"immune"}}},
+                      by_table))},
+          {"annotate sctype", "the same by ScType's score, which is relative to the other cells",
+           tool_options("sctype", joined({{"markers", text, "", "a marker table"}}, by_table))},
           {"annotate celltypist", "applies a linear model, as CellTypist does",
            tool_options(
                "celltypist",
@@ -152,6 +168,7 @@ std::pair<std::vector<Setting>, CellFilter> with_replacements(const CohortSpec& 
     const Setting* const step = choice.find(kind);
     if (step == nullptr) continue;
     if (last_of(kind) != steps.end()) {
+      check_same_column(*last_of(kind), *step, choice);
       *last_of(kind) = *step;
     } else if (kind == "keep") {
       keep = step->is_word("none") ? CellFilter() : CellFilter(*step);

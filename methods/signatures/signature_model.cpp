@@ -117,7 +117,7 @@ Model fit_signatures(const MethodInput& input, const std::vector<Signature>& sig
   const Profiles values = values_of(input, scoring);
   GeneReference reference = reference_for(values, scoring);
   const Setting& cutoff = options.at("cutoff");
-  const bool at_median = cutoff.is_word("median") || (cutoff.is_word("auto") && !scoring.is_centred());
+  const bool at_median = cutoff.is_word("median") || (cutoff.is_word("auto") && !scoring.is_relative());
   Model model{.names = {{"stream", {random.name().hex()}}}};
   save_scoring(scoring, model);
   model.arrays["cutoff"].values = {parse_number(cutoff.text).value_or(0)};
@@ -156,7 +156,7 @@ Prediction predict_signatures(const Model& model, const MethodInput& input) {
     listed += scores.genes_listed;
     append(prediction.notes, scores.notes);
     if (scores.values.size() < values.rows()) prediction.status = kTooFewGenes;
-    for (double& value : scores.values) value /= input.stand_alone ? scores.unit : units[k];
+    for (double& value : scores.values) value /= units[k];
     if (!prediction.status.empty()) continue;
     prediction.sample_scores.push_back(by_sample(scores.values, input, scoring.per_cell));
     if (scoring.per_cell) prediction.cell_scores.emplace_back(scores.values.begin(), scores.values.end());

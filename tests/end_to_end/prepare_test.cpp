@@ -20,6 +20,19 @@ TEST(Prepare, TheBuiltInMarkersFindTheSimulatedTypes) {
   EXPECT_GT(right, 570U);
 }
 
+TEST(Prepare, SortedCellsKeepTheirType) {
+  const StudyRun run(kSmallStudy,
+                     {kQuickMethod, "prepare=[{keep: {cell_type: CD8 T}}, {annotate: {into: found}}]"});
+  EXPECT_EQ(run.rows("annotations.csv.gz", {{"label", "CD8 T"}}).size(),
+            run.rows("annotations.csv.gz").size());
+}
+
+TEST(Prepare, ALevelCannotLeaveKeepReadingTheFilesOwnColumn) {
+  EXPECT_THAT(refusal_of(kSmallStudy, {"prepare=[{annotate: {}}, {keep: {cell_type: CD8 T}}]",
+                                       "perturbations.annotation.other={annotate: {into: found}}"}),
+              HasSubstr("Give it the same 'into'"));
+}
+
 TEST(Prepare, ALevelReplacesTheAnnotatorAndBothOverlapsAreReported) {
   const StudyRun run(
       kSmallStudy,
@@ -100,6 +113,14 @@ TEST_F(TenxFiles, AreJoinedByASheetAndFiltered) {
   EXPECT_THAT(run.summary(),
               AllOf(HasSubstr("A_AAAC0-1"), HasSubstr("qc removed 2 cells: 1 by min_genes, 1 by max_mito"),
                     HasSubstr("kept 2 of 3 genes")));
+}
+
+TEST_F(TenxFiles, PredictTakesOneAsOneSample) {
+  folder.write("study.yaml", study("sample,file,disease\nA,a.h5,flu\nB,b.h5,none\n"));
+  const CommandResult result =
+      run_shell(folder, "phenoproof run study.yaml --out out && phenoproof predict out a.h5 --out new");
+  ASSERT_EQ(result.status, 0) << result.output;
+  EXPECT_THAT(numbers_of(read_records(folder / "new/samples.csv"), "score"), ElementsAre(0.5));
 }
 
 TEST_F(TenxFiles, AMistakeInTheSheetIsNamed) {

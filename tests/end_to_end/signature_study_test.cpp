@@ -117,6 +117,25 @@ TEST(SignatureStudies, ReadListsFromFilesAndDescribeTheLabels) {
   EXPECT_THAT(numbers_of(profiles, "p_patients"), ElementsAre(DoubleNear(2 / 924.0, 1e-9)));
 }
 
+TEST(SignatureStudies, ATableIsNeverTakenForOneList) {
+  const Scratch folder;
+  const auto list = [&](const std::string& text) {
+    return "methods={mine: {use: signature, up: " + folder.write("genes.csv", text).string() + "}}";
+  };
+  EXPECT_THAT(refusal_of(kSignatureStudy, {list("up,down\nIL7R,LAG3\nCCR7,TOX\n")}),
+              HasSubstr("Name the 'column'"));
+  for (const std::string text :
+       {"IL7R, CCR7, Ccr7\n", "\"\",\"x\"\n\"1\",\"IL7R\"\n\"2\",\"CCR7\"\n", "p,Gene\n0.1,IL7R\n0.2,CCR7\n"})
+    EXPECT_THAT(StudyRun(kSignatureStudy, {list(text)}).summary(), HasSubstr("2 of 2 genes used")) << text;
+}
+
+TEST(SignatureStudies, SsgseaKeepsTheTrainingScaleOfItsCutoff) {
+  const StudyRun run(kSignatureStudy,
+                     {"methods={memory: {use: signature, up: [IL7R, CCR7, TCF7], score: ssgsea}}",
+                      "cohorts.second.keep={response: R}"});
+  EXPECT_GT(run.value("sensitivity", "test"), 0.9);
+}
+
 TEST(SignatureStudies, PredictGivesWhatATestCohortGot) {
   const Scratch folder;
   folder.write("study.yaml", kSignatureStudy);

@@ -110,7 +110,7 @@ TEST(RealData, LabelsAreScTypes) {
   const Column& clusters = cells.cohort->metadata.at("seurat_clusters");
   const MarkerTable table = read_marker_table(real_data() / "references/ref_sctype/ScTypeDB_full.xlsx",
                                               Setting::scalar("", "Immune system"));
-  const Column labels = annotate(cells, table, clusters.codes()).as_column();
+  const Column labels = annotate(cells, table, MarkerScore::sctype, clusters.codes()).as_column();
   const std::vector<Record> theirs = read_records(recorded_scores("pbmc3k_sctype"));
   ASSERT_EQ(theirs.size(), clusters.levels().size());
   for (const Record& row : theirs) {

@@ -127,7 +127,7 @@ TEST(MarkerTables, LeaveACellWithNoMarkerOrATieUnknown) {
                                {"A", "B", "C"});
   for (const MarkerTable& table :
        {MarkerTable{{"a", {"A"}}, {"b", {"B"}}}, MarkerTable{{"b", {"B"}}, {"a", {"A"}}}}) {
-    const Column types = annotate(cells, table, all_indices(6)).as_column();
+    const Column types = annotate(cells, table, MarkerScore::sctype, all_indices(6)).as_column();
     EXPECT_THAT((Names{types[0], types[1], types[2], types[3]}), ElementsAre("a", "b", "Unknown", "Unknown"));
   }
 }

@@ -73,12 +73,5 @@ TEST(StudyFile, OptionsAreKeyedByValueNotSpelling) {
             parse_yaml("a: 2.0\nb: 0.0001", "y").canonical());
 }
 
-TEST(StudyFile, EveryShippedStudyParses) {
-  const Registry registry = built_in_registry();
-  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "configs")) {
-    EXPECT_THAT(load_study(entry.path(), {}, registry).methods, Not(IsEmpty())) << entry.path();
-  }
-}
-
 }  // namespace
 }  // namespace phenoproof
