@@ -31,6 +31,26 @@ struct TypeScores {
   Annotation blank;
 };
 
+// Genes by types. `sides` has each type's positive and negative markers, and `marks` counts the types that a
+// gene is positive for.
+FloatMatrix weigh_markers(const std::vector<std::array<Indices, 2>>& sides, const std::vector<double>& marks,
+                          double types, MarkerScore score) {
+  FloatMatrix weights(marks.size(), sides.size());
+  const auto add = [&](size_t type, const Indices& genes, double sign) {
+    const auto size = static_cast<double>(genes.size());
+    for (const uint32_t gene : genes) {
+      const double specificity = marks[gene] > 1 ? (types - marks[gene]) / (types - 1) : 1;
+      weights.row(gene)[type] +=
+          static_cast<float>(sign * (score == MarkerScore::level ? 1 / size : specificity / std::sqrt(size)));
+    }
+  };
+  for (size_t type = 0; type < sides.size(); ++type) {
+    add(type, sides[type][0], 1);
+    add(type, sides[type][1], -1);
+  }
+  return weights;
+}
+
 TypeScores score_types(const Cells& cells, const MarkerTable& table, MarkerScore score) {
   Names listed;
   for (const TypeMarkers& markers : table) {
@@ -49,18 +69,7 @@ TypeScores score_types(const Cells& cells, const MarkerTable& table, MarkerScore
     (positive.empty() ? result.blank.lost_types : result.blank.types).push_back(markers.type);
     if (!positive.empty()) sides.push_back({positive, found_among(markers.negative, listed, columns)});
   }
-  const auto types = static_cast<double>(table.size());
-  FloatMatrix weights(listed.size(), sides.size());
-  for (size_t type = 0; type < sides.size(); ++type) {
-    for (const size_t side : {0U, 1U}) {
-      for (const uint32_t gene : sides[type][side]) {
-        const double specificity = marks[gene] > 1 ? (types - marks[gene]) / (types - 1) : 1;
-        const auto size = static_cast<double>(sides[type][side].size());
-        const double weight = score == MarkerScore::level ? 1 / size : specificity / std::sqrt(size);
-        weights.row(gene)[type] += static_cast<float>(side == 0 ? weight : -weight);
-      }
-    }
-  }
+  const FloatMatrix weights = weigh_markers(sides, marks, static_cast<double>(table.size()), score);
   const Matrix values = log_normalised(cells.matrix, cells.scale, columns);
   result.scores = multiply(cells.scale == Scale::scaled || score == MarkerScore::level
                                ? values

@@ -11,6 +11,12 @@ namespace {
 
 constexpr size_t kBlockRows = 32;
 
+// The package ranks by log odds, whose rounding settles some ties. Otherwise a coarser rounding keeps equal
+// sums tied, in whichever order they were added.
+double ranked_form(double share, Ties ties) {
+  return ties == Ties::position ? -std::log((1 - share) / share) : (share + 0x1p12) - 0x1p12;
+}
+
 // For each row, each gene's kernel estimate of its cumulative distribution.
 std::vector<Numbers> cumulative_shares(const Profiles& profiles, const Block& rows, const Indices& genes,
                                        const GeneReference& reference, const GsvaOptions& options) {
@@ -29,12 +35,7 @@ std::vector<Numbers> cumulative_shares(const Profiles& profiles, const Block& ro
                       : sum_normal_cdfs(points, reference.deviations[genes[j]] / 4, estimated);
       const double total = points.weights.empty() ? static_cast<double>(points.values.size())
                                                   : std::reduce(points.weights.begin(), points.weights.end());
-      for (double& sum : estimated) {
-        // The package ranks by log odds, whose rounding settles some ties. Otherwise a coarser rounding keeps
-        // equal sums tied, in whichever order they were added.
-        sum = options.ties == Ties::position ? -std::log((1 - sum / total) / (sum / total))
-                                             : (sum / total + 0x1p12) - 0x1p12;
-      }
+      for (double& sum : estimated) sum = ranked_form(sum / total, options.ties);
       size_t next = 0;
       for (Numbers& row : shares) row[j] = values[row[j] != 0 ? next++ : count];
     }

@@ -28,6 +28,11 @@ struct Tallies {
   size_t block_size;
 };
 
+void add_tallies(const std::vector<Tally>& part, std::vector<Tally>& total) {
+  for (size_t gene = 0; gene < part.size(); ++gene)
+    total[gene] = {total[gene].sum + part[gene].sum, total[gene].detected + part[gene].detected};
+}
+
 Tallies tally_groups(const Profiles& values, const Indices& groups, size_t group_count) {
   const size_t block_size = std::max<size_t>(1024, block_count(groups.size(), 16));
   const size_t blocks = block_count(groups.size(), block_size);
@@ -54,10 +59,8 @@ Tallies tally_groups(const Profiles& values, const Indices& groups, size_t group
   });
   for (const auto& part : parts) {
     for (size_t group = 0; group < group_count; ++group) {
-      for (size_t gene = 0; gene < part[group].size(); ++gene) {
-        for (Tally* total : {&tallies.of_group[group][gene], &tallies.of_group.back()[gene]})
-          *total = {total->sum + part[group][gene].sum, total->detected + part[group][gene].detected};
-      }
+      add_tallies(part[group], tallies.of_group[group]);
+      add_tallies(part[group], tallies.of_group.back());
     }
   }
   return tallies;
@@ -125,8 +128,8 @@ void rank_batch(const Profiles& values, const Indices& groups, const Numbers& si
     for (size_t block = 0; block < next.size(); ++block)
       next[block][j] = std::exchange(starts.back(), starts.back() + tallies.stored[block][genes[j]]);
   }
-  const auto keys = std::make_unique_for_overwrite<uint64_t[]>(
-      starts.back());  // NOLINT(modernize-avoid-c-arrays): left unfilled
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would fill it first
+  const auto keys = std::make_unique_for_overwrite<uint64_t[]>(starts.back());
   const Profiles chosen = values.select_columns(genes);
   parallel_blocks(groups.size(), tallies.block_size, [&](const Block& block) {
     Profile row;

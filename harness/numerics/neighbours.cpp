@@ -72,8 +72,8 @@ void search(const FloatMatrix& points, const Indices& queries, const Indices& ca
   }
 }
 
-// Tries the neighbours of neighbours, as NN-descent does (Dong, Charikar and Li).
-Neighbours refined(const FloatMatrix& points, const Neighbours& known) {
+// Each point's neighbours, and at most as many of the points whose neighbour it is.
+std::vector<Indices> links_of(const Neighbours& known) {
   std::vector<Indices> linked(known.size());
   for (uint32_t i = 0; i < known.size(); ++i) {
     for (const Neighbour& neighbour : known[i]) linked[i].push_back(neighbour.point);
@@ -83,6 +83,12 @@ Neighbours refined(const FloatMatrix& points, const Neighbours& known) {
       if (linked[neighbour.point].size() < 2 * known[i].size()) linked[neighbour.point].push_back(i);
     }
   }
+  return linked;
+}
+
+// Tries the neighbours of neighbours, as NN-descent does (Dong, Charikar and Li).
+Neighbours refined(const FloatMatrix& points, const Neighbours& known) {
+  const std::vector<Indices> linked = links_of(known);
   Neighbours better = known;
   parallel_blocks(known.size(), 8192, [&](const Block& block) {
     Indices tried_by(known.size(), kAbsent);
