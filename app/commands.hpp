@@ -29,9 +29,21 @@ struct RunRequest {
   Names overrides = {};
   bool dry_run = false;
   bool no_cache = false;
+  /// Of the figures, besides SVG.
+  Names formats = {};
 };
 
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console);
+
+struct ReportRequest {
+  Path folder;
+  /// A YAML file whose `figures` replace the recorded study's; or empty.
+  Path figures = {};
+  Names formats = {};
+  int threads = 0;
+};
+
+ExitStatus report_command(const ReportRequest& request, const Console& console);
 
 struct CheckRequest {
   Path folder;

@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 #include "harness/study/prepare_spec.hpp"
 #include "reports/document.hpp"
+#include "reports/figures/figures.hpp"
 
 namespace phenoproof {
 namespace {
@@ -35,6 +36,8 @@ ExitStatus list_command(const Registry& registry, const Console& console) {
   }
   for (const StepKind& step : step_kinds())
     document.sections.push_back(describe(fmt::format("Step {}: {}", step.name, step.summary), step.options));
+  Section& plots = document.sections.emplace_back(Section{.heading = "Plots", .table = {{"plot", "shows"}}});
+  for (const ChartKind& kind : chart_kinds()) plots.table.push_back({kind.name, kind.caption});
   console.print(as_terminal_text(document).substr(1));
   return ExitStatus::done;
 }

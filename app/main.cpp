@@ -5,17 +5,41 @@
 #include "app/commands.hpp"
 #include "app/registry.hpp"
 #include "harness/study/simulation_spec.hpp"
+#include "reports/report.hpp"
 
 namespace phenoproof {
 namespace {
 
+void add_threads(CLI::App& command, int& threads) {
+  command.add_option("--threads", threads, "Threads to use (default: every core)")
+      ->check(CLI::Range(1, 4096));
+}
+
 template <class Request>
 void add_threads_and_overrides(CLI::App& command, Request& request, const std::string& override_help) {
-  command.add_option("--threads", request.threads, "Threads to use (default: every core)")
-      ->check(CLI::Range(1, 4096));
+  add_threads(command, request.threads);
   command.add_option("--set", request.overrides, override_help)
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_formats(CLI::App& command, Names& formats) {
+  command.add_option("--format", formats, "Also write each figure as pdf or png, with rsvg-convert")
+      ->check(CLI::IsMember(kFigureFormats))
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_report(CLI::App& app, ExitStatus& status) {
+  const auto request = std::make_shared<ReportRequest>();
+  CLI::App& command =
+      *app.add_subcommand("report", "Redraw a result folder's report and figures from its tables");
+  command.add_option("results", request->folder, "A result folder")->required();
+  command.add_option("--figures", request->figures,
+                     "A study or other YAML file whose 'figures' to draw, in place of the recorded ones");
+  add_formats(command, request->formats);
+  add_threads(command, request->threads);
+  command.callback([&, request] { status = report_command(*request, {}); });
 }
 
 void add_run(CLI::App& app, const Registry& registry, ExitStatus& status) {
@@ -26,6 +50,7 @@ void add_run(CLI::App& app, const Registry& registry, ExitStatus& status) {
   add_threads_and_overrides(command, *request, "Override a key of the study, as in methods.pencil.steps=200");
   command.add_flag("--dry-run", request->dry_run, "Check the study and its data, and print the plan");
   command.add_flag("--no-cache", request->no_cache, "Refit the steps that an earlier run stored");
+  add_formats(command, request->formats);
   command.callback([&, request] { status = run_command(*request, registry, {}); });
 }
 
@@ -80,6 +105,7 @@ ExitStatus dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_run(app, registry, status);
   add_check(app, status);
+  add_report(app, status);
   add_predict(app, registry, status);
   add_simulate(app, status);
   app.add_subcommand("list", "List the methods and perturbations, with their options")->callback([&] {

@@ -9,7 +9,7 @@
 #include "harness/results/table_files.hpp"
 #include "harness/study/model_file.hpp"
 #include "reports/document.hpp"
-#include "reports/wording.hpp"
+#include "reports/figures/wording.hpp"
 
 namespace phenoproof {
 namespace {

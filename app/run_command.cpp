@@ -3,13 +3,15 @@
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/evaluate.hpp"
 #include "harness/evaluation/expectations.hpp"
+#include "harness/evaluation/protocol.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
 #include "harness/study/model_file.hpp"
-#include "reports/junit.hpp"
+#include "reports/figures/figures.hpp"
+#include "reports/figures/wording.hpp"
 #include "reports/pivot.hpp"
+#include "reports/report.hpp"
 #include "reports/summary.hpp"
-#include "reports/wording.hpp"
 
 namespace phenoproof {
 namespace {
@@ -54,16 +56,14 @@ void stage_models(const Plan& plan, ResultFolder& folder) {
   }
 }
 
-void publish(const Results& results, const Provenance& provenance, ResultFolder& folder,
-             const Console& console) {
-  const Document summary = summarise(results);
+void publish(const Results& results, const Provenance& provenance, const RunRequest& request,
+             ResultFolder& folder, const Console& console) {
   stage_tables(results, folder);
-  folder.stage("summary.md", as_markdown(summary));
-  folder.stage("junit.xml", as_junit(results));
+  const StagedReport report = stage_report(results, provenance.study, request.formats, folder);
   stage_provenance(provenance, results, folder);
   folder.commit();
-  console.print(
-      fmt::format("{}\nReport: {}\n", as_terminal_text(summary), (folder.path() / "summary.md").string()));
+  for (const std::string& warning : report.warnings) console.note("warning: " + warning);
+  console.print(fmt::format("{}\nReport: {}\n", report.text, (folder.path() / kReportFile).string()));
 }
 
 // Published claims are reported even without their data, but never in place of results that the folder has.
@@ -74,9 +74,10 @@ void report_missing_data(const Study& study, const MissingData& missing, ResultF
   const Results results{.study = study.name,
                         .notes = {missing.what()},
                         .expectations = without_data(study.expectations, missing.what())};
-  if (exists(folder.path() / MetricRow::kFile)) return console.print(as_terminal_text(summarise(results)));
+  if (exists(folder.path() / MetricRow::kFile))
+    return console.print(as_terminal_text(as_document(results, summarise(Evidence(results)))));
   folder.claim();
-  publish(results, {kVersion, kBuildId, study.resolved, study.folder}, folder, console);
+  publish(results, {kVersion, kBuildId, study.resolved, study.folder}, {}, folder, console);
 }
 
 ExitStatus conclude(const Results& results) {
@@ -120,10 +121,11 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
     console.note(
         fmt::format("{} could not be stored for the next run.", count_of(store.failed_saves(), "step")));
   provenance.seconds["fit"] = stopwatch.lap();
-  const Results results = evaluate_plan(study, data, plan, nulls, description);
+  Results results = evaluate_plan(study, data, plan, nulls, description);
+  results.protocol = describe_protocol(study, plan, kVersion);
   provenance.seconds["evaluate"] = stopwatch.lap();
   stage_models(plan, folder);
-  publish(results, provenance, folder, console);
+  publish(results, provenance, request, folder, console);
   return conclude(results);
 }
 
@@ -132,6 +134,8 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console) {
   set_thread_count(request.threads);
   const Study study = load_study(request.study, request.overrides, registry);
+  check_figures(study.resolved);
+  check_formats(request.formats);
   ResultFolder folder(request.out.empty() ? Path("results") / file_name_for(study.name) : request.out);
   try {
     return run_study(study, request, folder, console);

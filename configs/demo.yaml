@@ -30,3 +30,13 @@ expect:
   - {method: pencil, metric: auc, min: 0.75}
   - {method: pencil, versus: age, metric: auc, min: 0.1}
   - {method: pseudobulk_logistic, perturbation: gene_order, verdict: invariant}
+figures:
+  overview:
+    caption: PENCIL's cells, how they move under each perturbation, and how well they predict another cohort.
+    panels:
+      a: {plot: embedding, cohort: discovery}
+      b: {plot: embedding, method: pencil}
+      c: {plot: shares, method: pencil, cohort: validation, height: 34}
+      d: {plot: overlap, method: pencil, span: 2}
+      e: {plot: sweep, perturbation: class_weights}
+      f: {plot: forest, span: 3}

@@ -1,4 +1,4 @@
-phenoproof_library(core core PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX PkgConfig::xxhash)
+phenoproof_library(core core PUBLIC fmt::fmt PRIVATE Boost::headers OpenMP::OpenMP_CXX PkgConfig::xxhash)
 phenoproof_library(data data PUBLIC phenoproof_core)
 phenoproof_library(numerics numerics PUBLIC phenoproof_data PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway
   PkgConfig::highway_sort)

@@ -1,1 +1,3 @@
-phenoproof_library(reports . PUBLIC phenoproof_results PRIVATE PkgConfig::pugixml)
+phenoproof_library(drawing drawing PUBLIC phenoproof_numerics PRIVATE Boost::headers)
+phenoproof_library(figures figures PUBLIC phenoproof_drawing phenoproof_results)
+phenoproof_library(reports . PUBLIC phenoproof_figures PRIVATE PkgConfig::pugixml)

@@ -52,13 +52,6 @@ bool is_empty(const Section& section) { return section.bullets.empty() && sectio
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::replace_if(
-      safe.begin(), safe.end(), [](unsigned char c) { return c != '\n' && std::iscntrl(c) != 0; }, ' ');
-  return safe;
-}
-
 std::string as_markdown(const Document& document) {
   std::string text = fmt::format("# {}\n", escape_markdown(document.title));
   for (const Section& section : document.sections) {

@@ -26,7 +26,4 @@ struct Document {
 std::string as_markdown(const Document& document);
 std::string as_terminal_text(const Document& document);
 
-/// With control characters, which could command a terminal, turned into spaces. Line ends are kept.
-std::string printable(std::string_view text);
-
 }  // namespace phenoproof

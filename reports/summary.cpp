@@ -4,8 +4,9 @@
 
 #include <cmath>
 
+#include "reports/figures/wording.hpp"
+#include "reports/findings.hpp"
 #include "reports/pivot.hpp"
-#include "reports/wording.hpp"
 
 namespace phenoproof {
 namespace {
@@ -17,6 +18,8 @@ const Names kPlainMetrics{"wilcoxon_p", "permutation_p", "null_mean", "smallest_
 // Worth a row only when they are not zero.
 const Names kWarningMetrics{"samples_all_rejected", "genes_missing"};
 
+constexpr size_t kMostComparisonsOnTerminal = 13;
+
 Names level_of(const RunKey& key) { return {key.method, key.perturbation, key.level}; }
 
 Section warnings(const Results& results) {
@@ -24,16 +27,6 @@ Section warnings(const Results& results) {
   for (const auto& [cohort, waiver] : results.waivers)
     section.bullets.push_back(
         fmt::format("{} asks for '{}', so its results depend on how its file was saved.", cohort, waiver));
-  std::map<std::string, Names> unstable;
-  for (const VerdictRow& row : results.verdicts) {
-    if (row.perturbation == kSeed)
-      unstable[row.method].push_back(
-          fmt::format("{:.2f} for its {} in {}", 1 - row.seed_noise, row.aspect, row.cohort));
-  }
-  for (const auto& [method, overlaps] : unstable) {
-    section.bullets.push_back(
-        fmt::format("{} is unstable: its seeds overlap by only {}.", method, list_some(overlaps)));
-  }
   return section;
 }
 
@@ -53,18 +46,14 @@ Section verdicts_by_level(const Results& results) {
       .on_terminal = false};
 }
 
-std::string gravest_verdict(const std::vector<const VerdictRow*>& rows) {
-  using enum Verdict;
-  for (const Verdict verdict : {sensitive, unstable, undetermined, within_noise}) {
-    Names levels;
-    for (const VerdictRow* row : rows) {
-      if (row->verdict == name_of(verdict)) levels.push_back(row->level);
-    }
-    if (levels.empty()) continue;
-    return verdict == sensitive ? fmt::format("sensitive ({})", list_some(distinct(levels), 2))
-                                : name_of(verdict);
+std::string describe_gravest(const std::vector<const VerdictRow*>& rows) {
+  const Verdict verdict = gravest_verdict(rows);
+  Names levels;
+  for (const VerdictRow* row : rows) {
+    if (row->verdict == name_of(verdict)) levels.push_back(row->level);
   }
-  return name_of(invariant);
+  return verdict == Verdict::sensitive ? fmt::format("sensitive ({})", list_some(distinct(levels), 2))
+                                       : name_of(verdict);
 }
 
 Section verdicts(const Results& results) {
@@ -74,7 +63,7 @@ Section verdicts(const Results& results) {
     if (row.perturbation == kSeed || row.aspect.empty()) continue;
     std::vector<const VerdictRow*>& group = groups[{row.method, row.perturbation, row.aspect}];
     group.push_back(&row);
-    pivot.set({row.method, row.perturbation}, row.aspect, gravest_verdict(group));
+    pivot.set({row.method, row.perturbation}, row.aspect, describe_gravest(group));
   }
   std::map<std::string, Names> skipped;
   for (const VerdictRow& row : results.verdicts) {
@@ -179,6 +168,7 @@ Section comparisons(const Results& results) {
                                  (row.output.empty() ? "" : ", " + row.output),
                              describe_finding(row.finding), describe_value("p", row.finding.p_adjusted)});
   }
+  section.on_terminal = section.table.size() <= kMostComparisonsOnTerminal;
   if (!ranking.empty())
     section.bullets.push_back("By mean rank: " + list_some(ranking, ranking.size()) + ".");
   return section;
@@ -238,22 +228,27 @@ Section perturbed_figures(const MetricIndex& metrics) {
 
 }  // namespace
 
-Document summarise(const Results& results) {
-  const std::vector<MetricRow> figures = metrics_with_overlaps(results);
-  const MetricIndex metrics(figures);
-  return {results.study,
-          {{.heading = "Failed steps", .bullets = results.failures},
-           warnings(results),
-           verdicts(results),
-           overlaps(metrics),
-           performance(metrics, results),
-           labels(results),
-           comparisons(results),
-           verdicts_by_level(results),
-           perturbed_figures(metrics),
-           associations(results),
-           expectations(results),
-           {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}}};
+Summary summarise(const Evidence& evidence) {
+  const Results& results = evidence.results;
+  const MetricIndex& metrics = evidence.metrics();
+  return {{{.heading = "Failed steps", .bullets = results.failures}, warnings(results)},
+          state_findings(evidence),
+          verdicts(results),
+          {overlaps(metrics), performance(metrics, results), labels(results), comparisons(results),
+           verdicts_by_level(results), perturbed_figures(metrics), associations(results)},
+          expectations(results),
+          {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}};
+}
+
+Document as_document(const Results& results, const Summary& summary) {
+  Document document{results.study, summary.alarms};
+  append(document.sections, summary.findings);
+  document.sections.push_back(summary.verdicts);
+  append(document.sections, summary.tables);
+  append(document.sections, {summary.expectations, summary.notes});
+  if (!results.protocol.empty())
+    document.sections.push_back({.heading = "Methods", .bullets = {results.protocol}, .on_terminal = false});
+  return document;
 }
 
 }  // namespace phenoproof

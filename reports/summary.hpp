@@ -2,10 +2,24 @@
 
 #include "harness/results/tables.hpp"
 #include "reports/document.hpp"
+#include "reports/figures/evidence.hpp"
 
 namespace phenoproof {
 
-/// A study's findings, for summary.md and the terminal.
-Document summarise(const Results& results);
+/// The parts that report.html, summary.md and the terminal share.
+struct Summary {
+  /// Failed steps and warnings.
+  std::vector<Section> alarms;
+  std::vector<Section> findings;
+  /// By perturbation, where the page has a grid.
+  Section verdicts;
+  std::vector<Section> tables;
+  Section expectations;
+  Section notes;
+};
+
+Summary summarise(const Evidence& evidence);
+
+Document as_document(const Results& results, const Summary& summary);
 
 }  // namespace phenoproof

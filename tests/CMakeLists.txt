@@ -8,7 +8,8 @@ target_link_libraries(phenoproof_calibration PRIVATE phenoproof_calibration_tria
 
 file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp reference/*.cpp end_to_end/*.cpp)
 add_executable(phenoproof_tests ${test_sources})
-target_link_libraries(phenoproof_tests PRIVATE phenoproof_calibration_trials GTest::gmock GTest::gtest_main PkgConfig::highway)
+target_link_libraries(phenoproof_tests PRIVATE phenoproof_calibration_trials GTest::gmock GTest::gtest_main PkgConfig::highway
+  PkgConfig::pugixml)
 target_compile_definitions(phenoproof_tests PRIVATE
   PHENOPROOF_BINARY="$<TARGET_FILE:phenoproof>" PHENOPROOF_SOURCE="${PROJECT_SOURCE_DIR}")
 # The time goes into the product's code, so optimising the tests' own would only slow the build.

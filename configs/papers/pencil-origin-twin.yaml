@@ -24,3 +24,18 @@ describe:
 replicates: 2
 expect:
   - {method: pencil, label: stim, metric: pathway_rank, output: REACTOME_INTERFERON_ALPHA_BETA_SIGNALING, max: 3}
+figures:
+  figure3:
+    columns: 6
+    panels:
+      a: {plot: embedding, span: 2}
+      b: {plot: embedding, method: pencil, span: 2}
+      c: {plot: shares, method: pencil, cohort: second, span: 2}
+      d: {plot: enrichment, method: pencil, label: stim, span: 3}
+      e: {plot: enrichment, method: pencil, label: ctrl, span: 3}
+      f: {plot: violin, method: pencil, feature: resident_memory, span: 2, height: 25}
+      g: {plot: violin, method: pencil, feature: exhausted, span: 2, height: 25}
+      h: {plot: violin, method: pencil, feature: interferon_gamma, span: 2, height: 25}
+      i: {plot: violin, method: pencil, feature: ISG15, span: 2, height: 25}
+      j: {plot: violin, method: pencil, feature: CXCL10, span: 2, height: 25}
+      k: {plot: violin, method: pencil, feature: HLA-DRB1, span: 2, height: 25}

@@ -39,3 +39,18 @@ expect:
   - {source: Figure 3e, method: pencil, label: tumour, metric: difference, output: LAG3, min: 0}
   - {source: Figure 3e, method: pencil, label: tumour, metric: difference, output: HLA-DRB1, min: 0}
   - {source: Supplementary Figure 3b, method: pencil, versus: outcome, label: tumour, metric: difference, output: exhausted, min: 0}
+figures:
+  figure3:
+    columns: 6
+    panels:
+      a: {plot: embedding, span: 2}
+      b: {plot: embedding, method: pencil, span: 2}
+      c: {plot: shares, method: pencil, cohort: GSE164690, span: 2}
+      d: {plot: enrichment, method: pencil, label: tumour, span: 3}
+      e: {plot: enrichment, method: pencil, label: blood, span: 3}
+      f: {plot: violin, method: pencil, feature: resident_memory, span: 2, height: 25}
+      g: {plot: violin, method: pencil, feature: exhausted, span: 2, height: 25}
+      h: {plot: violin, method: pencil, feature: interferon_gamma, span: 2, height: 25}
+      i: {plot: violin, method: pencil, feature: TIGIT, span: 2, height: 25}
+      j: {plot: violin, method: pencil, feature: LAG3, span: 2, height: 25}
+      k: {plot: violin, method: pencil, feature: HLA-DRB1, span: 2, height: 25}

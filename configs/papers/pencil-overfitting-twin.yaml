@@ -14,3 +14,11 @@ methods:
   pencil: {variable_genes: 100, lambda_l1: 1.0e-4}  # fewer genes for fewer cells
 replicates: 3
 permutations: 19
+figures:
+  supplement4:
+    columns: 2
+    panels:
+      a: {plot: shares, split: train}
+      b: {plot: shares, split: test}
+      c: {plot: permutations, split: train}
+      d: {plot: permutations, split: test}

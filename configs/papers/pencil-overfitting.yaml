@@ -34,3 +34,9 @@ expect:
   - {source: Supplementary Figure 4, method: hpv, split: train, metric: accuracy, min: 0.955}
   - {source: Supplementary Figure 4, method: hpv, split: test, metric: auc, min: 0.315, max: 0.675}
   - {source: Supplementary Figure 4, method: hpv, split: test, metric: wilcoxon_p, min: 0.05}
+figures:
+  supplement4:
+    columns: 1
+    panels:
+      a: {plot: boxes, method: sex, height: 35}
+      b: {plot: boxes, method: hpv, height: 35}

@@ -21,3 +21,12 @@ methods:
   tumour_reactive: {use: signature, name: tumour_reactive}
   tumour_reactive_resident: {use: signature, name: tumour_reactive_resident}
 replicates: 3
+figures:
+  figure2:
+    panels:
+      a: {plot: shares, method: pencil, split: train, span: 2, height: 25}
+      b: {plot: dots, method: pencil}
+      c: {plot: roc, methods: [cytir, derived, control, pencil]}
+      d: {plot: boxes, method: cytir}
+      e: {plot: boxes, method: derived}
+      f: {plot: forest, span: 3}

@@ -42,3 +42,17 @@ expect:
   - {source: Supplementary Figure 1b, method: control, split: test, metric: auc, min: 0.585, max: 0.865}
   - {source: Supplementary Figure 1b, method: control, split: test, metric: accuracy, min: 0.565, max: 0.785}
   - {source: Supplementary Figure 1d, method: cytotoxic, split: test, metric: auc, min: 0.165, max: 0.285}
+figures:
+  figure2:
+    panels:
+      a: {plot: shares, method: pencil, split: train}
+      b: {plot: shares, method: pencil, cohort: carcinoma}
+      c: {plot: shares, method: pencil, cohort: blood}
+      d: {plot: dots, method: pencil}
+      e: {plot: roc, cohort: carcinoma, methods: [cytir, derived, control, pencil]}
+      f: {plot: roc, cohort: blood, methods: [cytir, derived, control, pencil]}
+      g: {plot: boxes, method: cytir, span: 3, height: 35}
+  supplement1:
+    panels:
+      a: {plot: forest, cohort: carcinoma}
+      b: {plot: forest, cohort: blood}

@@ -31,3 +31,13 @@ perturbations:
     built_in: {annotate: {}}
     gate: {annotate: {use: gate, genes: [CD3D, CD8A], label: CD8 T}}
 replicates: 4
+figures:
+  figure1:
+    panels:
+      a: {plot: embedding}
+      b: {plot: embedding, perturbation: class_weights, level: x1}
+      c: {plot: sweep, perturbation: class_weights}
+      d: {plot: embedding, perturbation: gene_order, level: name}
+      e: {plot: overlap, span: 2}
+      f: {plot: venn, perturbation: gene_order, level: name, span: 3}
+      g: {plot: venn, perturbation: annotation, level: sctype, span: 3}

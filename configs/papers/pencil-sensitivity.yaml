@@ -19,6 +19,7 @@ perturbations:
     x0.5: {NR: 1, R: 0.5}
     x1: {NR: 1, R: 1}
     x1.5: {NR: 1, R: 1.5}
+    x2: {NR: 1, R: 2}
     x3: {NR: 1, R: 3}
     x5: {NR: 1, R: 5}
   gene_order: [name, variance_ascending, mean_ascending]
@@ -39,3 +40,13 @@ expect:
      output: R, min: 0.4}
   - {source: Figure 1c, method: pencil, perturbation: annotation, level: celltypist, split: train, metric: jaccard,
      output: NR, min: 0.4}
+figures:
+  figure1:
+    panels:
+      a: {plot: embedding}
+      b: {plot: embedding, perturbation: class_weights, level: x1}
+      c: {plot: sweep, perturbation: class_weights}
+      d: {plot: embedding, perturbation: gene_order, level: name}
+      e: {plot: overlap, span: 2}
+      f: {plot: venn, perturbation: gene_order, level: name, span: 3}
+      g: {plot: venn, perturbation: annotation, level: celltypist, span: 3}

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -46,6 +47,17 @@ Names split_words(std::string_view text, std::string_view separators) {
   return words;
 }
 
+std::string printable(std::string_view text) {
+  using boost::locale::conv::utf_to_utf;
+  std::u32string letters = utf_to_utf<char32_t>(text.data(), text.data() + text.size());
+  // XML has no place for U+FFFE and U+FFFF either.
+  std::replace_if(
+      letters.begin(), letters.end(),
+      [](char32_t c) { return (c < ' ' && c != '\n') || (c >= 0x7f && c < 0xa0) || (c | 1U) == 0xffff; },
+      U' ');
+  return utf_to_utf<char>(letters);
+}
+
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
@@ -59,6 +71,11 @@ std::string list_some(const Names& names, size_t most) {
   std::string text = fmt::format("{}", fmt::join(names.begin(), names.begin() + shown, ", "));
   if (names.size() > most) text += fmt::format(" and {} more", names.size() - most);
   return text;
+}
+
+std::string list_in_words(const Names& names, size_t most) {
+  if (names.size() < 2 || names.size() > most) return list_some(names, most);
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
 std::string count_of(size_t count, std::string_view noun) {

@@ -61,6 +61,7 @@ struct Dataset {
   Names biotypes;
   /// The file's own, if it has one.
   Layout embedding;
+  std::string embedding_name;
   /// What the user should know about how it was read.
   Names notes;
 };
@@ -80,6 +81,7 @@ struct Cohort {
   Names biotypes;
   Renames renames;
   Layout embedding;
+  std::string embedding_name;
   /// The genes in the order of the file.
   Indices file_order;
   double stored_per_cell = 0;

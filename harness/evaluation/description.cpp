@@ -22,6 +22,8 @@ struct Labelling {
   Cells cells;
   Names labels;
   Indices groups;
+  /// Positions among the cells.
+  Indices embedded = {};
 
   bool is_rejected(size_t group) const { return group == labels.size() - 1; }
 };
@@ -40,6 +42,9 @@ Labelling with_groups(std::string method, const Selection& selection, const Indi
       selection.cells.select(pick(invert(selection.cells.rows, selection.cells.cohort->cells.size()), rows)),
       type.labels(), std::move(groups)};
   labelling.labels.push_back(kRejectedLabel);
+  labelling.embedded = pick(invert(rows, selection.cells.cohort->cells.size()),
+                            pick(selection.cells.rows, embedded_among(selection.cells.size())));
+  std::erase(labelling.embedded, kAbsent);
   return labelling;
 }
 
@@ -101,6 +106,7 @@ class Describer {
 
   void add_profiles() {
     for (const Feature& feature : features()) {
+      list_values(feature);
       for (size_t group = 0; group < labelling_.labels.size(); ++group) add_profile(feature, group);
     }
   }
@@ -140,14 +146,15 @@ class Describer {
                           Random(hash_of(study_.seed, "gsea")));
   }
 
-  // The enriched sets come first, the surest first.
+  // The enriched sets come first, the surest first. GSEA's least p values differ only by chance, and tie once
+  // adjusted.
   void list_pathways(size_t group, const DescriptionInputs::Pathways& pathways,
                      const std::vector<Enrichment>& found) {
     const std::string& test = pathways.options.at("test").text;
     size_t rank = 0;
     for (const uint32_t set : order_by(found.size(), [&](uint32_t k) {
-           return std::tuple(!(found[k].effect > 0), found[k].p, -std::fmax(std::abs(found[k].effect), 0),
-                             std::string_view(pathways.names[k]));
+           return std::tuple(!(found[k].effect > 0), test == "gsea" ? found[k].p_adjusted : found[k].p,
+                             -std::fmax(std::abs(found[k].effect), 0), std::string_view(pathways.names[k]));
          })) {
       Names symbols;
       for (const uint32_t gene : found[set].genes) symbols.push_back(genes_.symbol(gene));
@@ -197,6 +204,22 @@ class Describer {
       for (size_t k = 0; k < row.size(); ++k) all[all.size() - row.size() + k].values.push_back(row[k]);
     }
     return all;
+  }
+
+  // Once for each feature of a cohort, whichever labelling asks first.
+  void list_values(const Feature& feature) {
+    const Cohort& cohort = *cells_.cohort;
+    const auto is_listed = [&](const ProfileRow& row) {
+      return row.feature == feature.name && row.key.cohort == cohort.name;
+    };
+    if (results_.cohorts.at(cohort.name).embedding.empty() ||
+        std::any_of(results_.profiles.begin(), results_.profiles.end(), is_listed))
+      return;
+    for (const uint32_t cell : labelling_.embedded) {
+      if (feature.values[cell] != 0)
+        results_.cell_values.push_back({cohort.name, feature.name, cohort.cells[cells_.rows[cell]],
+                                        static_cast<float>(feature.values[cell])});
+    }
   }
 
   // A class is set against the other classes; the rejected, and the kept of a regression, against all other

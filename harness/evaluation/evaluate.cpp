@@ -117,8 +117,14 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   results.comparisons = compare_methods(typical, resampling(0));
   results.associations = associate(typical);
   results.outcomes = list_outcomes(splits);
+  for (const SplitResult* split : typical) list_calls(*split, results);
+  for (const MethodSpec& method : study.methods) {
+    if (method.method->info().is_baseline) results.baselines.push_back(method.name);
+  }
   for (const SplitResult& split : splits) {
     list_split(split, results);
+    append(results.nulls, list_null(split, nulls, plan.graph));
+    results.cohorts.try_emplace(split.plan->key.cohort, CohortFacts{split.plan->type.classes});
     if (study.calibrate) add_calibrated_probabilities(split, by_key, results);
   }
   results.annotations = list_annotations(splits);

@@ -1,4 +1,6 @@
 #include "harness/evaluation/listings.hpp"
+#include "harness/evaluation/observations.hpp"
+#include "harness/numerics/roc.hpp"
 
 #include <cmath>
 #include <set>
@@ -69,6 +71,27 @@ void list_split(const SplitResult& split, Results& results) {
   }
 }
 
+void list_calls(const SplitResult& split, Results& results) {
+  const OutcomeType& type = split.plan->type;
+  if (!split.plan->selection->outcomes || !type.has_classes() || !split.has_meaningful_scores()) return;
+  const Observations observed = observe(split);
+  for (size_t k = 0; k < observed.scores.size(); ++k) {
+    const auto corners = RankedScores(observed.scores[k], observed.in_class(type.class_of_output(k))).curve();
+    // A curve of cells has far more corners than can be seen.
+    const size_t step = corners.size() / 500 + 1;
+    for (size_t i = 0; i < corners.size(); ++i) {
+      if (i % step == 0 || i + 1 == corners.size())
+        results.rocs.push_back({split.plan->key, type.outputs()[k], corners[i][0], corners[i][1]});
+    }
+  }
+  std::map<std::pair<size_t, uint32_t>, size_t> counts;
+  for (size_t i = 0; i < observed.size(); ++i)
+    ++counts[{static_cast<size_t>(observed.truth[i]), observed.call(i)}];
+  for (const auto& [cell, count] : counts)
+    results.confusions.push_back({split.plan->key, type.classes[cell.first],
+                                  cell.second == kAbsent ? "" : type.classes[cell.second], count});
+}
+
 std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
   std::vector<OutcomeRow> rows;
   std::set<const Selection*> listed;
@@ -110,6 +133,7 @@ void list_embeddings(const Plan& plan, Results& results) {
           fmt::format("the embedding of {}: {}", cohort.name, plan.graph.failure(planned.embedding)));
       continue;
     }
+    results.cohorts[cohort.name].embedding = embedding->name;
     const std::optional<Outcomes>& outcomes = planned.selection->outcomes;
     const auto split = std::find_if(plan.splits.begin(), plan.splits.end(), [&](const PlannedSplit& own) {
       return own.selection == planned.selection;

@@ -10,6 +10,9 @@ SampleRow sample_row(const SplitResult& split, const SampleResult& sample, const
 /// Adds a split's samples and genes to the results, and its cells if it is of the first replicate.
 void list_split(const SplitResult& split, Results& results);
 
+/// Adds a split's ROC curves and confusion matrix, if its outcome has classes.
+void list_calls(const SplitResult& split, Results& results);
+
 /// Each sample's truth, once.
 std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits);
 

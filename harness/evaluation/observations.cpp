@@ -12,6 +12,13 @@ std::vector<bool> Observations::in_class(size_t position) const {
   return flags;
 }
 
+uint32_t Observations::call(size_t i) const {
+  if (type.kind == OutcomeKind::two_classes)
+    return static_cast<uint32_t>(scores[0][i] > cutoffs[i] ? type.positive : 1 - type.positive);
+  const Indices order = order_by(scores.size(), [&](uint32_t k) { return -scores[k][i]; });
+  return scores[order[0]][i] > scores[order[1]][i] ? order[0] : kAbsent;
+}
+
 double Observations::count_patients(const std::vector<bool>& flags) const {
   const Indices chosen = indices_where(size(), [&](size_t i) { return flags[i]; });
   return static_cast<double>(distinct(pick(patients, chosen)).size());

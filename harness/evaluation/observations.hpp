@@ -25,6 +25,8 @@ struct Observations {
   size_t size() const { return truth.size(); }
   bool cross_validated() const { return !folds.empty(); }
   std::vector<bool> in_class(size_t position) const;
+  /// The class that a score calls; kAbsent for a tie between classes.
+  uint32_t call(size_t i) const;
   /// How many patients have a flagged observation.
   double count_patients(const std::vector<bool>& flags) const;
   double count_patients() const { return static_cast<double>(distinct(patients).size()); }

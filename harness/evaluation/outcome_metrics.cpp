@@ -123,15 +123,6 @@ class Judge {
     rows_.push_back(test);
   }
 
-  // A tie between classes calls none of them.
-  bool is_right(size_t i) const {
-    const auto truth = static_cast<size_t>(observed_.truth[i]);
-    if (observed_.type.kind == OutcomeKind::two_classes)
-      return (observed_.scores[0][i] > observed_.cutoffs[i]) == (truth == observed_.type.positive);
-    return std::count_if(observed_.scores.begin(), observed_.scores.end(),
-                         [&](const Numbers& scores) { return scores[i] >= observed_.scores[truth][i]; }) == 1;
-  }
-
   // The share of right calls among some observations.
   void add_rate(const std::string& metric, const Numbers& right, const std::vector<bool>& among) {
     add(
@@ -143,7 +134,8 @@ class Judge {
 
   void add_calls() {
     Numbers right;
-    for (size_t i = 0; i < observed_.size(); ++i) right.push_back(is_right(i) ? 1 : 0);
+    for (size_t i = 0; i < observed_.size(); ++i)
+      right.push_back(observed_.call(i) == observed_.truth[i] ? 1 : 0);
     add_rate("accuracy", right, everyone_);
     std::vector<std::vector<bool>> classes;
     double inverse_sizes = 0;

@@ -96,6 +96,18 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
   return rows;
 }
 
+std::vector<NullRow> list_null(const SplitResult& split, const NullPlan& nulls, const Graph& graph) {
+  const auto found = nulls.find(split.plan->key);
+  std::vector<NullRow> rows;
+  for (size_t draw = 0; found != nulls.end() && draw < found->second.draws.size(); ++draw) {
+    const NullDraw* const result = graph.result(found->second.draws[draw]);
+    for (size_t k = 0; result != nullptr && k < result->values.size(); ++k)
+      rows.push_back(
+          {split.plan->key.with_replicate(draw), split.plan->type.outputs()[k], result->values[k]});
+  }
+  return rows;
+}
+
 Names failed_permutations(const NullPlan& nulls, const Graph& graph) {
   Names failures;
   for (const auto& [key, null] : nulls) {

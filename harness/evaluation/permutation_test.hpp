@@ -20,6 +20,9 @@ NullPlan plan_permutations(const Study& study, StudyData& data, Graph& graph);
 /// `permutation_p`, `null_mean` and `smallest_p`, for a split that has a null distribution.
 std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan& nulls, const Graph& graph);
 
+/// The draws of a split of the first replicate; otherwise none.
+std::vector<NullRow> list_null(const SplitResult& split, const NullPlan& nulls, const Graph& graph);
+
 Names failed_permutations(const NullPlan& nulls, const Graph& graph);
 
 }  // namespace phenoproof

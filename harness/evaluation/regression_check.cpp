@@ -130,6 +130,16 @@ std::optional<Movement> compare_series(const MetricSeries& before, const MetricS
 
 using Labels = std::map<std::string, std::string>;
 
+std::map<RunKey, Labels> read_labels(const Path& folder) {
+  std::map<RunKey, Labels> labels;
+  for (const CellRows& run : read_cells(folder, [](const RunKey& key) {
+         return key.perturbation == kUnperturbed && key.split != kCrossValidated;
+       })) {
+    for (size_t i = 0; i < run.labels.size(); ++i) labels[run.key].emplace(run.name(i), run.label(i));
+  }
+  return labels;
+}
+
 std::vector<OverlapRow> overlap_by_name(const Labels& before, const Labels& now) {
   std::map<std::string, OverlapRow> by_label;
   for (const auto& [cell, label] : before) ++by_label[label].n_reference;
@@ -150,12 +160,9 @@ std::vector<OverlapRow> overlap_by_name(const Labels& before, const Labels& now)
 // The same numbers of cells need not be the same cells.
 void compare_cells(const Path& folder, const Path& baseline, const MetricIndex& figures,
                    const SeedNoise& noise, CheckResult& result) {
-  const auto wanted = [](const RunKey& key) {
-    return key.perturbation == kUnperturbed && key.split != kCrossValidated;
-  };
-  const auto before = read_cell_labels(baseline, wanted);
+  const auto before = read_labels(baseline);
   if (before.empty()) return;
-  auto now = read_cell_labels(folder, wanted);
+  auto now = read_labels(folder);
   for (const auto& [key, labels] : before) {
     for (const OverlapRow& found : overlap_by_name(labels, now[key])) {
       RunKey seeds = key;

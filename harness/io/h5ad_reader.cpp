@@ -137,7 +137,8 @@ void read_genes(const Hdf5Object& var, const std::string& symbols, Dataset& data
       var, {"feature_type", "gene_biotype", "gene_type", "biotype", "feature_biotype"}, dataset.genes);
 }
 
-Layout read_embedding(const Hdf5Object& file, const std::string& named, size_t cells) {
+void read_embedding(const Hdf5Object& file, const std::string& named, Dataset& dataset) {
+  const size_t cells = dataset.cells.size();
   for (const std::string& name :
        named.empty() ? Names{"obsm/X_umap", "obsm/umap", "obsm/UMAP", "obsm/X_tsne", "obsm/tsne", "obsm/TSNE"}
                      : Names{named}) {
@@ -145,11 +146,15 @@ Layout read_embedding(const Hdf5Object& file, const std::string& named, size_t c
     const std::vector<size_t> shape = file.child(name).shape();
     if (shape.size() != 2 || shape[0] != cells || shape[1] < 2) continue;
     const std::vector<float> values = file.child(name).read<float>();
-    Layout layout;
-    for (size_t i = 0; i < cells; ++i) layout.push_back({values[i * shape[1]], values[i * shape[1] + 1]});
-    return layout;
+    for (size_t i = 0; i < cells; ++i)
+      dataset.embedding.push_back({values[i * shape[1]], values[i * shape[1] + 1]});
+    const std::string plain = name.substr(name.starts_with("obsm/X_") ? 7 : 5);
+    dataset.embedding_name = lower_case(plain) == "umap"   ? "UMAP"
+                             : lower_case(plain) == "tsne" ? "t-SNE"
+                                                           : plain;
+    return;
   }
-  if (named.empty()) return {};
+  if (named.empty()) return;
   throw InputError("{} has no embedding '{}'. {}", file.where(), named, suggest(named, list_matrices(file)));
 }
 
@@ -173,7 +178,7 @@ Dataset read_h5ad(const Path& path, const H5adOptions& options) {
   } else {
     read_genes(file.child(matrix == "raw" ? "raw/var" : "var"), options.symbols, dataset);
   }
-  dataset.embedding = read_embedding(file, options.embedding, dataset.cells.size());
+  read_embedding(file, options.embedding, dataset);
   if (dataset.matrix.rows() != dataset.cells.size() || dataset.matrix.columns() != dataset.genes.size()) {
     throw InputError("{}: {} is {} by {}, but the file names {} and {}.", path.string(), matrix,
                      dataset.matrix.rows(), dataset.matrix.columns(), count_of(dataset.cells.size(), "cell"),

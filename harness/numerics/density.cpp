@@ -29,8 +29,8 @@ Numbers Density::troughs() const {
   return found;
 }
 
-Density estimate_density(const Numbers& values) {
-  Density density{variance(values) > 0 ? silverman_bandwidth(values) : 0};
+Density estimate_density(const Numbers& values, double least_bandwidth) {
+  Density density{variance(values) > 0 ? std::max(silverman_bandwidth(values), least_bandwidth) : 0};
   const double h = density.bandwidth;
   if (h == 0) return density;
   const auto [least, most] = std::minmax_element(values.begin(), values.end());

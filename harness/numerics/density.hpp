@@ -17,6 +17,6 @@ struct Density {
 };
 
 /// Values are binned linearly first, as R's `density` does. Empty if all are equal.
-Density estimate_density(const Numbers& values);
+Density estimate_density(const Numbers& values, double least_bandwidth = 0);
 
 }  // namespace phenoproof

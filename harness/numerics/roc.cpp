@@ -38,6 +38,21 @@ double RankedScores::auc(const Numbers& weights) const {
   return pairs > 0 ? wins / pairs : kMissing;
 }
 
+std::vector<std::array<float, 2>> RankedScores::curve() const {
+  std::array<size_t, 2> totals{};
+  for (const Entry& entry : entries_) ++totals[entry.positive ? 1 : 0];
+  if (totals[0] == 0 || totals[1] == 0) return {};
+  std::vector<std::array<float, 2>> corners{{0, 0}};
+  std::array<size_t, 2> passed{};
+  for (const Entry& entry : entries_) {
+    ++passed[entry.positive ? 1 : 0];
+    if (entry.ends_tie)
+      corners.push_back({static_cast<float>(passed[0]) / static_cast<float>(totals[0]),
+                         static_cast<float>(passed[1]) / static_cast<float>(totals[1])});
+  }
+  return corners;
+}
+
 double RankedScores::average_precision(const Numbers& weights) const {
   double sum = 0;
   double called = 0;

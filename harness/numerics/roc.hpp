@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "harness/numerics/ranks.hpp"
 
 namespace phenoproof {
@@ -18,6 +19,8 @@ class RankedScores {
   /// Precision averaged over the steps of recall, with tied scores as one step. For scores without groups.
   double average_precision(const Numbers& weights) const;
 
+  /// The false and true positive rates after each run of tied scores, from (0, 0). For scores without groups.
+  std::vector<std::array<float, 2>> curve() const;
   /// Each observation's part in the AUC's sampling error: its pairs won, less those expected, over all pairs.
   Numbers influences() const;
 

@@ -1,4 +1,5 @@
 #include "harness/results/provenance.hpp"
+#include "harness/results/table_files.hpp"
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -42,6 +43,9 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
     std::ifstream file(path, std::ios::binary);
     inputs[path.string()] = {{"bytes", file_size(path)}, {"xxh128", hash_stream(file).hex()}};
   }
+  Json cohorts = Json::object();
+  for (const auto& [name, facts] : results.cohorts)
+    cohorts[name] = {{"classes", facts.classes}, {"embedding", facts.embedding}};
   const Json json{{"format", "phenoproof_results"},
                   {"format_version", kResultFormat},
                   {"version", provenance.version},
@@ -54,10 +58,29 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
                   {"warnings", results.warnings},
                   {"failures", results.failures},
                   {"waivers", results.waivers},
+                  {"cohorts", cohorts},
+                  {"baselines", results.baselines},
+                  {"protocol", results.protocol},
                   {"threads", provenance.threads},
                   {"fits_run", provenance.fits_run},
                   {"seconds", provenance.seconds}};
   folder.stage("provenance.json", json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+Results read_results(const Path& folder) {
+  const Setting record = read_record(folder);
+  Results results = read_tables(folder);
+  results.cells = read_cells(folder, [](const RunKey&) { return true; });
+  results.study = record.at("name").text;
+  results.notes = record.at("notes").as_names();
+  results.warnings = record.at("warnings").as_names();
+  results.failures = record.at("failures").as_names();
+  results.baselines = record.at("baselines").as_names();
+  results.protocol = record.at("protocol").text;
+  for (const Setting& waiver : record.at("waivers").entries()) results.waivers[waiver.key] = waiver.text;
+  for (const Setting& cohort : record.at("cohorts").entries())
+    results.cohorts[cohort.key] = {cohort.at("classes").as_names(), cohort.at("embedding").text};
+  return results;
 }
 
 Setting read_recorded_study(const Path& folder) { return read_record(folder).at("study"); }

@@ -23,6 +23,9 @@ struct Provenance {
 
 void stage_provenance(const Provenance& provenance, const Results& results, ResultFolder& folder);
 
+/// All that a report is drawn from.
+Results read_results(const Path& folder);
+
 /// The resolved study of a result folder. Throws unless this release can read the folder.
 Setting read_recorded_study(const Path& folder);
 

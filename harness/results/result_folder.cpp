@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <memory>
-#include <sstream>
 
 #include "harness/core/error.hpp"
 
@@ -43,21 +42,23 @@ const Path& ResultFolder::stage(const Path& name) {
   return staged_.emplace_back(path_ / name).path();
 }
 
-void ResultFolder::commit() {
+void ResultFolder::commit(std::string_view replaced) {
   const Path manifest = path_ / kPrivateFolder / "written";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock(
       std::fopen((path_ / kPrivateFolder / "lock").c_str(), "w"), std::fclose);
   // Some cluster file systems have no locks; each file is still replaced whole there.
   if (lock) flock(fileno(lock.get()), LOCK_EX);
 
-  std::istringstream earlier(exists(manifest) ? read_file(manifest) : "");
+  Names earlier = exists(manifest) ? split_words(read_file(manifest), "\n") : Names{};
+  std::erase_if(earlier, [&](const std::string& name) { return position_of(staged_names_, name); });
   std::string names;
   for (const std::string& name : staged_names_) names += name + '\n';
+  for (const std::string& name : earlier) names += name.starts_with(replaced) ? "" : name + '\n';
   write_file(staged_.emplace_back(manifest).path(), names);
   for (PendingFile& file : staged_) file.commit();
-  for (std::string name; std::getline(earlier, name);) {
+  for (const std::string& name : earlier) {
     const bool inside = Path(name).is_relative() && !Path(name).lexically_normal().string().starts_with("..");
-    if (inside && !position_of(staged_names_, name) && is_regular_file(path_ / name)) remove(path_ / name);
+    if (inside && name.starts_with(replaced) && is_regular_file(path_ / name)) remove(path_ / name);
   }
   staged_.clear();
   staged_names_.clear();

@@ -23,9 +23,9 @@ class ResultFolder {
   const Path& stage(const Path& name);
   void stage(const Path& name, std::string_view bytes) { write_file(stage(name), bytes); }
 
-  /// Moves the staged files in, and removes those that only the earlier run wrote. One process does so at a
-  /// time.
-  void commit();
+  /// Moves the staged files in, and removes those that only the earlier run wrote, if their names start with
+  /// `replaced`. One process does so at a time.
+  void commit(std::string_view replaced = "");
 
  private:
   Path path_;

@@ -1,6 +1,7 @@
 #include "harness/results/table_files.hpp"
 
 #include <fmt/ranges.h>
+#include <unordered_map>
 
 #include "harness/core/error.hpp"
 #include "harness/core/parallel.hpp"
@@ -57,10 +58,7 @@ std::string format_cells(const CellRows& cells) {
     return values.empty() ? static_cast<float>(kMissing) : values[i];
   };
   for (size_t i = 0; i < cells.rows.size(); ++i) {
-    std::string_view label;
-    if (!cells.labels.empty())
-      label = cells.labels[i] < 0 ? kRejectedLabel : cells.label_names[static_cast<size_t>(cells.labels[i])];
-    csv.row(key, cells.cohort->cells[cells.rows[i]], cells.cohort->samples[cells.rows[i]], label,
+    csv.row(key, cells.name(i), cells.sample(i), cells.labels.empty() ? std::string_view() : cells.label(i),
             number(cells.scores, i), number(cells.confidences, i));
   }
   return csv.text();
@@ -102,6 +100,27 @@ void read_table(const Path& folder, std::vector<Row>& rows) {
   }
 }
 
+struct SeenCells {
+  std::shared_ptr<Cohort> cohort = std::make_shared<Cohort>();
+  Names samples;
+  std::unordered_map<std::string, uint32_t> rows;
+
+  uint32_t row_of(const std::string& cell, const std::string& sample) {
+    const auto [entry, is_new] = rows.try_emplace(cell, static_cast<uint32_t>(rows.size()));
+    if (is_new) {
+      cohort->cells.push_back(cell);
+      samples.push_back(sample);
+    }
+    return entry->second;
+  }
+};
+
+int16_t label_code(const std::string& label, Names& known) {
+  if (label == kRejectedLabel) return -1;
+  if (!position_of(known, label)) known.push_back(label);
+  return static_cast<int16_t>(*position_of(known, label));
+}
+
 template <class Rows>
 void stage_cells(const std::vector<Rows>& parts, ResultFolder& folder) {
   Names members(parts.size());
@@ -130,18 +149,39 @@ Results read_tables(const Path& folder) {
   return results;
 }
 
-std::map<RunKey, std::map<std::string, std::string>> read_cell_labels(
-    const Path& folder, const std::function<bool(const RunKey&)>& wanted) {
-  std::map<RunKey, std::map<std::string, std::string>> labels;
-  if (!exists(folder / CellRows::kFile)) return labels;
+std::vector<CellRows> read_cells(const Path& folder, const std::function<bool(const RunKey&)>& wanted) {
+  std::vector<CellRows> runs;
+  if (!exists(folder / CellRows::kFile)) return runs;
+  std::map<std::string, SeenCells> cohorts;
   RunKey key;
+  std::string cell;
+  std::string sample;
+  std::string label;
+  float score = 0;
+  float confidence = 0;
   for (DelimitedReader reader = open_table<CellRows>(folder); reader.next();) {
-    size_t cell = 0;
-    read_fields(reader, cell, key);
-    const std::string_view label = unprotected(reader.fields()[cell + 2]);
-    if (wanted(key) && !label.empty()) labels[key].emplace(unprotected(reader.fields()[cell]), label);
+    size_t column = 0;
+    read_fields(reader, column, key);
+    if (!wanted(key)) continue;
+    std::apply([&](auto&... fields) { (read_fields(reader, column, fields), ...); },
+               std::tie(cell, sample, label, score, confidence));
+    SeenCells& seen = cohorts[key.cohort];
+    if (runs.empty() || runs.back().key != key) runs.push_back({key, seen.cohort});
+    CellRows& run = runs.back();
+    run.rows.push_back(seen.row_of(cell, sample));
+    if (!label.empty()) run.labels.push_back(label_code(label, run.label_names));
+    if (!std::isnan(score)) run.scores.resize(run.rows.size(), score);
+    if (!std::isnan(confidence)) run.confidences.resize(run.rows.size(), confidence);
   }
-  return labels;
+  for (const auto& [name, seen] : cohorts) seen.cohort->samples = Column(seen.samples);
+  for (const CellRows& run : runs) {
+    for (const size_t size : {run.labels.size(), run.scores.size(), run.confidences.size()}) {
+      if (size != 0 && size != run.rows.size())
+        throw InputError("{}: some cells of {} lack a value that others have.",
+                         (folder / CellRows::kFile).string(), run.key.method);
+    }
+  }
+  return runs;
 }
 
 }  // namespace phenoproof

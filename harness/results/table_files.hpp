@@ -15,8 +15,8 @@ void stage_predictions(const Results& results, ResultFolder& folder);
 /// The tables of a result folder but the cells'. One that is absent is read as empty, except metrics.csv.
 Results read_tables(const Path& folder);
 
-/// For each run that `wanted` accepts, each cell's label by its name. Empty if cells.csv.gz is absent.
-std::map<RunKey, std::map<std::string, std::string>> read_cell_labels(
-    const Path& folder, const std::function<bool(const RunKey&)>& wanted);
+/// The cells of each run that `wanted` accepts; none if cells.csv.gz is absent. Their cohorts hold only names
+/// and samples.
+std::vector<CellRows> read_cells(const Path& folder, const std::function<bool(const RunKey&)>& wanted);
 
 }  // namespace phenoproof

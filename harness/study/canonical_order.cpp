@@ -78,6 +78,7 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   if (!dataset.other_names.empty()) cohort.other_names = pick(dataset.other_names, gene_order);
   if (!dataset.biotypes.empty()) cohort.biotypes = pick(dataset.biotypes, gene_order);
   if (!dataset.embedding.empty()) cohort.embedding = pick(dataset.embedding, cell_order);
+  cohort.embedding_name = dataset.embedding_name;
   for (const auto& [name, column] : dataset.metadata) cohort.metadata[name] = column.select(cell_order);
   return cohort;
 }

@@ -1,11 +1,9 @@
 #pragma once
 
+#include "harness/results/label_tables.hpp"
 #include "harness/study/options.hpp"
 
 namespace phenoproof {
-
-/// In the tables of `describe`, the method that stands for the cells' own outcomes.
-inline const std::string kOutcomeLabels = "outcome";
 
 /// A study's `describe`: what to find out about the training cells of each label. Options have their
 /// defaults.

@@ -8,11 +8,12 @@
 
 namespace phenoproof {
 
+Indices embedded_among(size_t cells) { return Random(hash_of("embedded")).subset(cells, 20'000); }
+
 Step<Embedding> add_embedding(Graph& graph, const Selection& selection) {
   const Cohort& cohort = *selection.cells.cohort;
   const Setting* const given = selection.spec->find("embedding");
-  const Cells cells =
-      selection.cells.select(Random(hash_of("embedded")).subset(selection.cells.size(), kMostEmbeddedCells));
+  const Cells cells = selection.cells.select(embedded_among(selection.cells.size()));
   const bool named = given != nullptr && given->kind == Setting::Kind::scalar;
   if (named && cohort.embedding.empty()) given->fail("only a single h5ad file has an embedding to name.");
   if (!cohort.embedding.empty() && (named || given == nullptr)) {
@@ -21,7 +22,7 @@ Step<Embedding> add_embedding(Graph& graph, const Selection& selection) {
       return !std::isfinite(cohort.embedding[row][0] + cohort.embedding[row][1]);
     });
     return graph.add<Embedding>({hash_of("embedding of", cohort.name)}, [&cohort, rows] {
-      return Embedding{rows, pick(cohort.embedding, rows)};
+      return Embedding{rows, pick(cohort.embedding, rows), cohort.embedding_name};
     });
   }
   const Setting options =

@@ -5,13 +5,14 @@
 
 namespace phenoproof {
 
-/// More cells than this only hide each other in a figure.
-inline constexpr size_t kMostEmbeddedCells = 20'000;
+/// The positions of those that are embedded: all, or 20,000, since more only hide each other in a figure.
+Indices embedded_among(size_t cells);
 
 struct Embedding {
   /// The cohort's rows, ascending.
   Indices rows;
   Layout places;
+  std::string name = "UMAP";
 };
 
 /// The file's own embedding of the selected cells or, if it has none or the cohort gives options, a UMAP

@@ -116,6 +116,8 @@ struct MethodInfo {
   std::vector<OutcomeKind> outcomes;
   /// Every method emits sample scores.
   Emits emits;
+  /// The report sets the other methods against it.
+  bool is_baseline = false;
 };
 
 struct ProblemSize {

@@ -69,12 +69,14 @@ Recipe recipe_of(const MethodSpec& method, const Selection& train, const Study& 
   return recipe;
 }
 
-void add_embeddings(Plan& plan) {
+void add_embeddings(const Study& study, Plan& plan) {
   std::set<const Selection*> added;
   for (const PlannedSplit& split : plan.splits) {
     const CohortSpec& spec = *split.selection->spec;
-    const bool wanted = spec.setting.find("embedding") != nullptr ? spec.find("embedding") != nullptr
-                                                                  : split.method->emits.cell_labels;
+    const bool wanted =
+        spec.setting.find("embedding") != nullptr
+            ? spec.find("embedding") != nullptr
+            : split.method->emits.cell_labels || (study.describe.requested && split.key.split == kTrain);
     if (wanted && split.key.perturbation == kUnperturbed && added.insert(split.selection).second)
       plan.embeddings.push_back(
           {split.selection, plan.graph.want(add_embedding(plan.graph, *split.selection))});
@@ -142,7 +144,7 @@ Plan make_plan(const Study& study, StudyData& data) {
       }
     }
   }
-  add_embeddings(plan);
+  add_embeddings(study, plan);
   return plan;
 }
 

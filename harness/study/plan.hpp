@@ -37,7 +37,7 @@ struct Plan {
   std::vector<PlannedModel> models;
   /// The levels that do not apply to a method, with its training cohort.
   std::vector<RunKey> skipped;
-  /// Of the unperturbed cohorts whose cells some method labels.
+  /// Of the unperturbed cohorts whose cells are labelled or described.
   std::vector<PlannedEmbedding> embeddings;
 };
 

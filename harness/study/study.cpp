@@ -166,7 +166,7 @@ void settle_count(Setting& root, const std::string& key, size_t& count, size_t l
 Study parse_study(Setting root, const Path& file, const Registry& registry) {
   root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
                    "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect",
-                   "prepare", "describe"});
+                   "prepare", "describe", "figures"});
   Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
               .folder = file.parent_path()};
   settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);

@@ -8,7 +8,8 @@ class RandomScores : public Method {
   MethodInfo info() const override {
     return {.name = "random",
             .summary = "uniform random scores: what chance looks like on these samples",
-            .outcomes = kEveryOutcomeKind};
+            .outcomes = kEveryOutcomeKind,
+            .is_baseline = true};
   }
 
   InputNeeds needs(const Setting& /*options*/) const override { return {}; }

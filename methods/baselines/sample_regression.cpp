@@ -39,7 +39,8 @@ MethodInfo describe_regression(std::string name, std::string summary, OptionSpec
   return {.name = std::move(name),
           .summary = std::move(summary),
           .options = std::move(own_options),
-          .outcomes = kEveryOutcomeKind};
+          .outcomes = kEveryOutcomeKind,
+          .is_baseline = true};
 }
 
 Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell) {

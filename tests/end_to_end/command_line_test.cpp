@@ -17,7 +17,7 @@ TEST_F(CommandLine, RunWritesTheDocumentedTables) {
   const CommandResult result = run("run study.yaml");
   ASSERT_EQ(result.status, 0) << result.output;
   EXPECT_THAT(result.output, AllOf(HasSubstr("Training and held-out figures"),
-                                   HasSubstr("Report: results/small/summary.md"), Not(HasSubstr("\r"))));
+                                   HasSubstr("Report: results/small/report.html"), Not(HasSubstr("\r"))));
   const std::string key = "method,perturbation,level,replicate,cohort,split,";
   for (const auto& [table, header] :
        Record{{"metrics.csv", key + "endpoint,output,metric,value,ci_low,ci_high,n,status"},
@@ -77,7 +77,7 @@ TEST_F(CommandLine, ASimulatedFileGivesTheSameResultsAsSimulatingInTheStudy) {
                 "patient, outcome: {column: response, positive: R}}'")
                 .status,
             0);
-  expect_same_results(folder / "inline", folder / "file", {"summary.md"});
+  expect_same_results(folder / "inline", folder / "file", {"summary.md", "report.html"});
 }
 
 TEST_F(CommandLine, ListShowsOptionsWithDefaults) {

@@ -68,7 +68,7 @@ TEST(SameBytes, WhateverTheThreadsTheFormatOrTheOrderOfTheFile) {
   // The summary names the file that was read.
   expect_same_results(
       reference, run("text", "--set cohorts.cohort.path=counts.csv --set cohorts.cohort.metadata=cells.csv"),
-      {"summary.md"});
+      {"summary.md", "report.html"});
 }
 
 }  // namespace

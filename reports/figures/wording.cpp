@@ -1,4 +1,4 @@
-#include "reports/wording.hpp"
+#include "reports/figures/wording.hpp"
 
 #include <fmt/core.h>
 
@@ -35,6 +35,29 @@ std::string describe_finding(const Finding& finding) {
 std::string describe_split(const RunKey& key) {
   if (key.split == kTest) return "test: " + key.cohort;
   return key.split == kTrain ? "training" : "cross-validated";
+}
+
+std::string describe_cohort_split(const RunKey& key) {
+  return fmt::format("{}, {}", key.cohort, key.split == kTest ? "test" : describe_split(key));
+}
+
+std::string describe_level(const RunKey& key) {
+  if (key.perturbation == kUnperturbed) return "unperturbed";
+  return key.perturbation == kSeed ? "another seed" : fmt::format("{}: {}", key.perturbation, key.level);
+}
+
+std::string describe_run(const RunKey& key) {
+  return describe_cohort_split(key) + (key.perturbation == kUnperturbed ? "" : ", " + describe_level(key));
+}
+
+std::string describe_estimate(const MetricRow& row) {
+  return describe_finding({.value = row.value, .ci_low = row.ci_low, .ci_high = row.ci_high});
+}
+
+std::string describe_p(double p) { return p < 1e-300 ? "p < 1e-300" : "p = " + describe_value("p", p); }
+
+std::string name_metric(const std::string& metric) {
+  return metric == "auc" ? "AUC" : "Spearman correlation";
 }
 
 std::string describe_metric(const MetricRow& row) {

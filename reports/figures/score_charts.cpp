@@ -1,0 +1,141 @@
+#include <cmath>
+
+#include "reports/drawing/marks.hpp"
+#include "reports/figures/chart.hpp"
+
+namespace phenoproof {
+
+// The scores of samples against their outcomes.
+
+namespace {
+
+// The defined headlines of outcomes that have classes, or that have none.
+std::vector<const MetricRow*> typical_runs(const Evidence& evidence, const std::string& metric) {
+  std::vector<const MetricRow*> rows;
+  for (const MetricSeries* series : evidence.headlines()) {
+    if (series->first().metric == metric && !std::isnan(series->median().value))
+      rows.push_back(&series->median());
+  }
+  return rows;
+}
+
+// A few splits go side by side in one chart.
+Subjects offer_boxes(const Evidence& evidence) {
+  constexpr size_t most_boxes = 8;
+  Subjects together;
+  Subjects alone;
+  std::map<std::pair<std::string, std::string>, size_t> boxes;
+  const std::vector<const MetricRow*> runs = typical_runs(evidence, "auc");
+  for (const MetricRow* row : runs)
+    boxes[{row->key.method, row->output}] += evidence.classes(row->key.cohort).size();
+  for (const MetricRow* row : runs) {
+    const std::vector<ScoredSample> samples = evidence.samples(row->key, row->output);
+    if (std::all_of(samples.begin(), samples.end(),
+                    [](const ScoredSample& sample) { return sample.label.empty(); }))
+      continue;
+    const bool fits = boxes[{row->key.method, row->output}] <= most_boxes;
+    add_once(together, {{.method = row->key.method}, fits, row->output});
+    alone.push_back({row->key, !fits, row->output});
+  }
+  append(together, alone);
+  return together;
+}
+
+std::string describe_test(const Evidence& evidence, const MetricRow& run) {
+  const double p =
+      evidence.metric(run.key, run.key.split == kCrossValidated ? "permutation_p" : "wilcoxon_p", run.output)
+          .value;
+  return std::isnan(p) ? "" : describe_p(p);
+}
+
+Chart draw_boxes(const Evidence& evidence, const Subject& subject, const Frame& frame) {
+  std::vector<const MetricRow*> runs = typical_runs(evidence, "auc");
+  std::erase_if(runs, [&](const MetricRow* row) {
+    return row->key.method != subject.key.method || row->output != subject.output ||
+           (!subject.key.split.empty() && row->key != subject.key);
+  });
+  PlotLayout layout;
+  Names names;
+  std::vector<Numbers> groups;
+  Numbers all;
+  CsvWriter data;
+  data.row("cohort", "split", "sample", "class", "score");
+  for (const MetricRow* run : runs) {
+    const auto first = static_cast<double>(names.size());
+    const std::vector<ScoredSample> samples = evidence.samples(run->key, run->output);
+    for (const std::string& label : evidence.classes(run->key.cohort)) {
+      Numbers& scores = groups.emplace_back();
+      for (const ScoredSample* sample :
+           rows_that(samples, [&](const ScoredSample& own) { return own.label == label; })) {
+        scores.push_back(sample->score);
+        data.row(run->key.cohort, run->key.split, sample->name, label, sample->score);
+      }
+      append(all, scores);
+      names.push_back(label);
+    }
+    layout.bands.push_back({first - 0.4, static_cast<double>(names.size()) - 0.6,
+                            runs.size() > 1 ? describe_split(run->key) : "", kGuide,
+                            describe_test(evidence, *run)});
+  }
+  layout.x = axis_of(names);
+  layout.y = axis_around("sample " + score_title(subject.output), all);
+  layout.most_width = 55 * static_cast<double>(names.size());
+  layout.aspect = names.size() <= 2 ? 1.1 : 0.6;
+  Plot plot(headed(frame, subject.key.method + ": scores by true class",
+                   runs.size() > 1 ? "" : describe_cohort_split(runs[0]->key)),
+            layout);
+  plot.rule_at_y(evidence.cutoff(runs[0]->key));
+  for (size_t k = 0; k < groups.size(); ++k) {
+    const Colour colour = evidence.colour_of(runs[0]->key.cohort, names[k]);
+    draw_box_plot(plot, static_cast<double>(k), groups[k], 0.3, tinted(colour));
+    draw_strip(plot, static_cast<double>(k), groups[k], 0.2, blend(colour, kInk, 0.25));
+  }
+  return {std::move(plot).finish(), data};
+}
+
+Subjects offer_agreements(const Evidence& evidence) {
+  Subjects subjects;
+  for (const MetricRow* row : typical_runs(evidence, "spearman")) subjects.push_back({row->key});
+  return subjects;
+}
+
+Chart draw_agreement(const Evidence& evidence, const Subject& subject, const Frame& frame) {
+  Numbers measured;
+  Numbers predicted;
+  CsvWriter data;
+  data.row("sample", "measured", "predicted");
+  for (const ScoredSample& sample : evidence.samples(subject.key, "")) {
+    if (std::isnan(sample.value)) continue;
+    data.row(sample.name, measured.emplace_back(sample.value), predicted.emplace_back(sample.score));
+  }
+  // Only scores on the outcome's own scale have an error.
+  const bool same_scale = !std::isnan(evidence.metric(subject.key, "mean_absolute_error").value);
+  Numbers both = measured;
+  append(both, predicted);
+  const std::string subtitle = fmt::format("{}; Spearman {}", describe_cohort_split(subject.key),
+                                           describe_estimate(evidence.metric(subject.key, "spearman")));
+  Plot plot(headed(frame, subject.key.method + ": predicted against measured", subtitle),
+            {.x = axis_around("measured", same_scale ? both : measured),
+             .y = axis_around(same_scale ? "predicted" : "score", same_scale ? both : predicted),
+             .aspect = 1,
+             .most_width = 150});
+  if (same_scale)
+    plot.canvas().line({plot.at(plot.x().low, plot.x().low), plot.at(plot.x().high, plot.x().high)},
+                       kGuideLine);
+  std::vector<Dot> dots;
+  for (size_t i = 0; i < measured.size(); ++i) dots.push_back({plot.at(measured[i], predicted[i]), kAccent});
+  plot.canvas().dots(dots, dot_radius(dots.size(), plot));
+  return {std::move(plot).finish(), data};
+}
+
+}  // namespace
+
+ChartKinds score_charts() {
+  return {{"boxes",
+           "Each point is a sample, and the dashed line is the cutoff. P is the rank-sum test's or, "
+           "cross-validated, the permutation test's.",
+           offer_boxes, draw_boxes},
+          {"agreement", "Each point is a sample of the median replicate.", offer_agreements, draw_agreement}};
+}
+
+}  // namespace phenoproof

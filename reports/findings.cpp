@@ -1,0 +1,275 @@
+#include "reports/findings.hpp"
+
+#include <fmt/ranges.h>
+#include <cmath>
+
+#include "reports/figures/wording.hpp"
+
+namespace phenoproof {
+namespace {
+
+constexpr double kSignificant = 0.05;
+
+std::string describe_place(const RunKey& key) {
+  return key.split == kTest ? "on " + key.cohort : "in cross-validation";
+}
+
+std::string explain_status(const std::string& status) {
+  static const std::map<std::string, std::string> reasons{{"degenerate", "it rejects every cell"},
+                                                          {"one_class", "it keeps cells of one class only"},
+                                                          {"failed", "a step failed"},
+                                                          {"too_few_genes", "too few of its genes are there"},
+                                                          {"no_markers", "it finds no markers"},
+                                                          {"no_pairs", "no fold has both classes"}};
+  return reasons.contains(status) ? reasons.at(status) : "its status is " + status;
+}
+
+// Only the permutation test, where there is one, says whether cross-validated scores beat chance.
+std::string judge_split(const Evidence& evidence, const MetricRow& row) {
+  const std::string place = describe_place(row.key) + (row.output.empty() ? "" : " for " + row.output);
+  if (std::isnan(row.value))
+    return fmt::format("has no figure {}, since {}", place, explain_status(row.status));
+  const double p = evidence.metric(row.key, "permutation_p", row.output).value;
+  const double least_p = evidence.metric(row.key, "smallest_p", row.output).value;
+  const double chance = chance_level(row.metric);
+  std::string verdict = "is no better than chance";
+  if (least_p > kSignificant || row.status == "few_patients") {
+    verdict = least_p > kSignificant ? fmt::format("cannot be told from chance, with no p under {} possible,",
+                                                   describe_value("p", least_p))
+                                     : "has too few patients to be judged";
+  } else if (std::isnan(p) ? row.ci_low > chance : p <= kSignificant) {
+    verdict = std::isnan(p) && row.key.split == kCrossValidated
+                  ? "is above chance by its interval, with no permutation test,"
+                  : "beats chance";
+  } else if (row.ci_high < chance) {
+    verdict = "points the wrong way";
+  } else if (std::isnan(p) && std::isnan(row.ci_low)) {
+    verdict = "is not tested against chance";
+  } else if (row.value > chance + 0.2) {
+    verdict = "is not shown to beat chance";
+  }
+  return fmt::format("{} {}: {} {}{}", verdict, place, name_metric(row.metric), describe_estimate(row),
+                     std::isnan(p) ? "" : ", permutation " + describe_p(p));
+}
+
+std::string describe_optimism(const Evidence& evidence, const std::vector<const MetricRow*>& held_out) {
+  Numbers gaps;
+  Numbers trained;
+  for (const MetricRow* row : held_out)
+    gaps.push_back(trained.emplace_back(evidence.training_figure(*row).value) - row->value);
+  const double gap = mean(gaps);
+  if (std::isnan(gap)) return "";
+  const MetricRow& training = evidence.training_figure(*held_out[0]);
+  const double shuffled = evidence.metric(training.key, "null_mean", training.output).value;
+  return fmt::format(" In training it reaches {:.2f}, {}{}.", mean(trained),
+                     std::abs(gap) < 0.005
+                         ? "the same as held out"
+                         : fmt::format("{:.2f} {} than held out", std::abs(gap), gap > 0 ? "more" : "less"),
+                     std::isnan(shuffled) ? "" : fmt::format(", and {:.2f} on shuffled outcomes", shuffled));
+}
+
+Section prediction_findings(const Evidence& evidence) {
+  Section section{.heading = "Does it predict?"};
+  for (const std::string& method : evidence.methods()) {
+    std::vector<const MetricRow*> held_out;
+    const MetricRow* training = nullptr;
+    for (const MetricSeries* series : evidence.headlines()) {
+      if (series->first().key.method != method) continue;
+      series->first().key.split == kTrain ? void(training = &series->median())
+                                          : held_out.push_back(&series->median());
+    }
+    Names parts;
+    for (const MetricRow* row : held_out) parts.push_back(judge_split(evidence, *row));
+    if (!parts.empty()) {
+      section.bullets.push_back(
+          fmt::format("{} {}.{}", method, fmt::join(parts, ". It "), describe_optimism(evidence, held_out)));
+    } else if (training != nullptr) {
+      section.bullets.push_back(fmt::format(
+          "{} has no held-out figure. {}.", method,
+          std::isnan(training->value) ? "In training " + explain_status(training->status)
+                                      : fmt::format("Its training {} of {:.2f} shows fit, not prediction",
+                                                    name_metric(training->metric), training->value)));
+    }
+  }
+  return section;
+}
+
+// The method's difference from another on each held-out split, with the method first.
+std::vector<ComparisonRow> differences_from_baselines(const Results& results, const std::string& method) {
+  std::vector<ComparisonRow> closest;
+  for (ComparisonRow row : results.comparisons) {
+    if (row.test != (row.metric == "auc_difference" ? "delong" : "bootstrap") ||
+        std::isnan(row.finding.value))
+      continue;
+    if (row.versus == method) {
+      std::swap(row.method, row.versus);
+      row.finding = {0 - row.finding.value, 0 - row.finding.ci_high, 0 - row.finding.ci_low, row.finding.p,
+                     row.finding.p_adjusted};
+    }
+    if (row.method != method || !position_of(results.baselines, row.versus)) continue;
+    const auto same = std::find_if(closest.begin(), closest.end(), [&](const ComparisonRow& other) {
+      return std::tie(other.cohort, other.split, other.output) == std::tie(row.cohort, row.split, row.output);
+    });
+    if (same == closest.end()) {
+      closest.push_back(row);
+    } else if (row.finding.value < same->finding.value) {
+      *same = row;
+    }
+  }
+  return closest;
+}
+
+Section baseline_findings(const Evidence& evidence) {
+  Section section{.heading = "Does it beat the best baseline?"};
+  for (const std::string& method : evidence.methods()) {
+    if (position_of(evidence.results.baselines, method)) continue;
+    Names parts;
+    for (const ComparisonRow& row : differences_from_baselines(evidence.results, method)) {
+      const Finding& found = row.finding;
+      const std::string verdict = found.p_adjusted <= kSignificant
+                                      ? (found.value > 0 ? "beats" : "is worse than")
+                                  : found.value > 0.1 ? "is not shown to beat"
+                                                      : "is no better than";
+      parts.push_back(
+          fmt::format("{} {} {}{}: difference {}{}", verdict, row.versus,
+                      describe_place({.cohort = row.cohort, .split = row.split}),
+                      row.output.empty() ? "" : " for " + row.output,
+                      describe_finding({found.value, found.ci_low, found.ci_high}),
+                      std::isnan(found.p_adjusted) ? "" : ", adjusted " + describe_p(found.p_adjusted)));
+    }
+    if (!parts.empty()) section.bullets.push_back(fmt::format("{} {}.", method, fmt::join(parts, ". It ")));
+  }
+  return section;
+}
+
+std::string describe_effect(const VerdictRow& row) {
+  if (is_headline(row.aspect))
+    return fmt::format("its {} changes by {:+.2f}", name_metric(row.aspect), row.effect);
+  if (row.aspect == "scores")
+    return fmt::format("its scores move by {:.2f} of their range beyond seed noise", row.effect);
+  const double seeds = std::isnan(row.seed_noise) ? 1 : 1 - row.seed_noise;
+  return fmt::format("its {} overlap by {:.2f}{}", row.aspect, seeds - row.effect,
+                     seeds < 1 ? fmt::format(", against {:.2f} between seeds", seeds) : "");
+}
+
+// For each aspect, the row with the largest effect.
+std::string describe_largest(const std::vector<const VerdictRow*>& rows) {
+  Names aspects;
+  std::vector<const VerdictRow*> largest;
+  const auto size = [](const VerdictRow* row) {
+    return is_headline(row->aspect) ? std::abs(row->effect) : row->effect;
+  };
+  for (const VerdictRow* row : rows) {
+    if (std::isnan(row->effect)) continue;
+    const size_t k = add_once(aspects, row->aspect);
+    largest.resize(aspects.size(), row);
+    if (size(row) > size(largest[k])) largest[k] = row;
+  }
+  Names parts;
+  for (const VerdictRow* row : largest) {
+    if (size(row) >= 0.005) parts.push_back(describe_effect(*row));
+  }
+  return parts.empty() ? "nothing changes by 0.005 beyond seed noise"
+                       : fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::vector<const VerdictRow*> with_verdict(std::vector<const VerdictRow*> rows, Verdict verdict) {
+  std::erase_if(rows, [&](const VerdictRow* row) { return row->verdict != name_of(verdict); });
+  return rows;
+}
+
+void add_perturbation_findings(const Results& results, const std::string& method, Section& moves,
+                               Section& holds) {
+  const auto own = rows_that(
+      results.verdicts, [&](const VerdictRow& row) { return row.method == method && !row.aspect.empty(); });
+  Names perturbations;
+  for (const VerdictRow* row : own) add_once(perturbations, row->perturbation);
+  std::map<Verdict, Names> by_verdict;
+  std::vector<const VerdictRow*> held;
+  for (const std::string& perturbation : perturbations) {
+    std::vector<const VerdictRow*> rows = own;
+    std::erase_if(rows, [&](const VerdictRow* row) { return row->perturbation != perturbation; });
+    if (perturbation == kSeed) {
+      Names parts;
+      for (const VerdictRow* row : rows)
+        parts.push_back(
+            fmt::format("{:.2f} for its {} in {}", 1 - row->seed_noise, row->aspect, row->cohort));
+      moves.bullets.push_back(
+          fmt::format("{} is unstable: with nothing changed but the seed, the overlap is only {}.", method,
+                      list_in_words(parts, 4)));
+    } else if (const auto moved = with_verdict(rows, Verdict::sensitive); !moved.empty()) {
+      Names levels;
+      for (const VerdictRow* row : moved) add_once(levels, row->level);
+      moves.bullets.push_back(fmt::format("{} is sensitive to {} ({}). At worst, {}.", method, perturbation,
+                                          list_some(levels, 4), describe_largest(moved)));
+    } else {
+      // What is unstable has its own sentence, and can neither hold nor move.
+      std::erase_if(rows, [](const VerdictRow* row) { return row->verdict == name_of(Verdict::unstable); });
+      const Verdict verdict = rows.empty() ? Verdict::undetermined : gravest_verdict(rows);
+      by_verdict[verdict].push_back(perturbation);
+      if (verdict == Verdict::within_noise) append(held, rows);
+    }
+  }
+  Names parts;
+  if (by_verdict.contains(Verdict::invariant))
+    parts.push_back("is exactly the same under " + list_in_words(by_verdict[Verdict::invariant]));
+  if (!held.empty())
+    parts.push_back(fmt::format("holds under {}: at worst, {}",
+                                list_in_words(by_verdict[Verdict::within_noise]), describe_largest(held)));
+  if (by_verdict.contains(Verdict::undetermined))
+    parts.push_back(fmt::format("cannot be judged under {}, for too few replicates or nothing to compare",
+                                list_in_words(by_verdict[Verdict::undetermined])));
+  Names unstable;
+  for (const VerdictRow* row : with_verdict(own, Verdict::unstable)) add_once(unstable, row->aspect);
+  if (!parts.empty())
+    holds.bullets.push_back(fmt::format(
+        "{} {}.{}", method, fmt::join(parts, ". It "),
+        unstable.empty() || held.empty()
+            ? ""
+            : fmt::format(" That leaves out its {}, which are unstable.", list_in_words(unstable))));
+}
+
+Section expectation_findings(const Results& results) {
+  Section section{.heading = "Is it as expected?"};
+  for (const bool claims : {true, false}) {
+    std::map<std::string, size_t> counts;
+    const auto rows = rows_that(results.expectations,
+                                [&](const ExpectationRow& row) { return row.source.empty() != claims; });
+    for (const ExpectationRow* row : rows) ++counts[row->outcome];
+    Names parts;
+    for (const auto& [outcome, count] : counts)
+      parts.push_back(fmt::format("{} {}", count,
+                                  outcome == kDataMissing ? "untested for missing data"
+                                  : outcome == kUnmatched ? "unmatched"
+                                                          : outcome));
+    if (!rows.empty())
+      section.bullets.push_back(fmt::format("Of {}: {}.",
+                                            count_of(rows.size(), claims ? "published claim" : "expectation"),
+                                            list_in_words(parts)));
+  }
+  return section;
+}
+
+}  // namespace
+
+Verdict gravest_verdict(const std::vector<const VerdictRow*>& rows) {
+  using enum Verdict;
+  for (const Verdict verdict : {sensitive, unstable, undetermined, within_noise, invariant}) {
+    if (!with_verdict(rows, verdict).empty()) return verdict;
+  }
+  return not_applicable;
+}
+
+std::vector<Section> state_findings(const Evidence& evidence) {
+  Section moves{.heading = "What moves?"};
+  Section holds{.heading = "What holds?"};
+  for (const std::string& method : evidence.methods())
+    add_perturbation_findings(evidence.results, method, moves, holds);
+  std::vector<Section> sections{prediction_findings(evidence), baseline_findings(evidence), moves, holds,
+                                expectation_findings(evidence.results)};
+  // The terminal has tables of the rest, but none that shows an unstable seed.
+  for (Section& section : sections) section.on_terminal = section.heading == moves.heading;
+  return sections;
+}
+
+}  // namespace phenoproof
