@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_GENERATOR ?= Ninja
 
-.PHONY: build demo test baseline benchmark configure
+.PHONY: build demo test baseline picture benchmark configure
 
 build: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof
@@ -16,6 +16,9 @@ test: configure
 
 baseline: demo
 	cd results/demo && cp cells.csv.gz metrics.csv overlap.csv provenance.json verdicts.csv ../../tests/demo_baseline
+
+picture: demo
+	cp results/demo/figures/overview.svg docs/demo.svg
 
 benchmark: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof_benchmarks

@@ -178,6 +178,14 @@ std::vector<const VerdictRow*> with_verdict(std::vector<const VerdictRow*> rows,
   return rows;
 }
 
+std::string describe_instability(const std::vector<const VerdictRow*>& rows) {
+  Names parts;
+  for (const VerdictRow* row : rows)
+    parts.push_back(fmt::format("{:.2f} for its {} in {}", 1 - row->seed_noise, row->aspect, row->cohort));
+  return fmt::format("{} is unstable: with nothing changed but the seed, the overlap is only {}.",
+                     rows[0]->method, list_in_words(parts, 4));
+}
+
 void add_perturbation_findings(const Results& results, const std::string& method, Section& moves,
                                Section& holds) {
   const auto own = rows_that(
@@ -190,13 +198,7 @@ void add_perturbation_findings(const Results& results, const std::string& method
     std::vector<const VerdictRow*> rows = own;
     std::erase_if(rows, [&](const VerdictRow* row) { return row->perturbation != perturbation; });
     if (perturbation == kSeed) {
-      Names parts;
-      for (const VerdictRow* row : rows)
-        parts.push_back(
-            fmt::format("{:.2f} for its {} in {}", 1 - row->seed_noise, row->aspect, row->cohort));
-      moves.bullets.push_back(
-          fmt::format("{} is unstable: with nothing changed but the seed, the overlap is only {}.", method,
-                      list_in_words(parts, 4)));
+      moves.bullets.push_back(describe_instability(rows));
     } else if (const auto moved = with_verdict(rows, Verdict::sensitive); !moved.empty()) {
       Names levels;
       for (const VerdictRow* row : moved) add_once(levels, row->level);

@@ -26,7 +26,7 @@ figure { margin: 0; break-inside: avoid; }
 figure.arranged { grid-column: 1 / -1; }
 svg { display: block; width: 100%; height: auto; }
 table { border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; }
-.data th, .data td { padding: .2rem .9rem .2rem 0; text-align: left; vertical-align: top; }
+.data th, .data td { min-width: min(6.5em, 8vw); padding: .2rem .7rem .2rem 0; text-align: left; vertical-align: top; }
 .data th { border-bottom: 1px solid #1a1a1a; vertical-align: bottom; }
 .data tr:not(.same) td { border-top: 1px solid #e0e0e0; }
 .data tr.same td:first-child { color: #767b80; }
@@ -64,10 +64,11 @@ table { border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabu
   body { padding: 0; font-size: 10pt; }
   nav, figcaption a { display: none; }
   h2, h3, summary { break-after: avoid; }
-  tr, li { break-inside: avoid; }
-  table, .legend, figcaption { font-size: 8pt; }
+  tr, li, .grid { break-inside: avoid; }
+  table, .legend, figcaption { font-size: 7.5pt; }
+  .data th, .data td { min-width: 5.8em; padding-right: .4em; }
   .gallery { display: block; }
-  figure:not(.arranged) { display: inline-block; width: 48%; margin: 0 1% 1rem; vertical-align: top; }
+  figure:not(.arranged) { display: inline-block; width: 47%; margin: 0 2% 1rem 0; vertical-align: top; }
   details::details-content { content-visibility: visible; }
 }
 )";

@@ -159,6 +159,14 @@ Subjects offer_overlaps(const Evidence& evidence) {
       [](const Evidence&, const RunKey& key) { return key.split == kTrain; });
 }
 
+// Or only the least, if there is no room for more.
+std::string describe_range(const Numbers& overlaps, double width) {
+  const std::string least = describe_value("jaccard", quantile(overlaps, 0));
+  std::string most = describe_value("jaccard", quantile(overlaps, 1));
+  if (least == most) return most;
+  return text_width(least + "–" + most, {.size = 6}) + 2 < width ? least + "–" + most : "≥" + least.substr(1);
+}
+
 Chart draw_overlap(const Evidence& evidence, const Subject& subject, const Frame& frame) {
   Names labels = evidence.labels(subject.key.cohort);
   labels.insert(labels.begin(), kInputLabel);
@@ -188,12 +196,10 @@ Chart draw_overlap(const Evidence& evidence, const Subject& subject, const Frame
       const MetricSeries* const series = evidence.metrics().find(keys[row], "jaccard", labels[column]);
       const Numbers values = series != nullptr ? series->values() : Numbers{};
       const double typical = series != nullptr ? series->median().value : kMissing;
-      std::string text = describe_value("jaccard", typical);
-      if (row == 0 && has_seeds) least_of_seeds = quantile(values, 0);
-      if (const std::string range = fmt::format("{:.2f}–{:.2f}", least_of_seeds, quantile(values, 1));
-          row == 0 && least_of_seeds < quantile(values, 1) &&
-          text_width(range, {.size = 6}) + 2 < plot.between(0, 0, 1, 1).width())
-        text = range;
+      const bool of_seeds = row == 0 && has_seeds;
+      if (of_seeds) least_of_seeds = quantile(values, 0);
+      const std::string text = of_seeds ? describe_range(values, plot.between(0, 0, 1, 1).width())
+                                        : describe_value("jaccard", typical);
       const Box tile = draw_tile(plot, column, row, std::isnan(typical) ? kPaper : ramp.at(typical), text);
       if (column > 0 && typical < least_of_seeds - 0.05)
         marked.push_back({tile.left + 0.8, tile.top + 0.8, tile.right - 0.8, tile.bottom - 0.8});

@@ -200,13 +200,15 @@ TEST_F(SlowReport, StaysWithinAPhoneWithTwentyMethodsAndThirtyLevels) {
 
 TEST(Findings, SayWhatPredictsWhatMovesAndWhatHolds) {
   const StudyRun run(
-      kSmallStudy, {"cohorts.second={like: first, simulate: {patients: 16, cells: 800, genes: 150, depth: "
-                    "300, effect: 3, responder_share: 0.5, cohort: 2}}",
-                    "train=first", "test=[second]",
-                    "methods={pseudobulk_logistic: {}, memory: {use: signature, up: [IL7R, CCR7]}, "
-                    "exhausted: {use: signature, name: exhausted}, unrelated: {use: covariate, column: sex}}",
-                    "perturbations={gene_order: [name], variable_genes: [5]}",
-                    "expect=[{method: memory, metric: auc, max: 0.6, source: Figure 1}]"});
+      kSmallStudy,
+      {"cohorts.second={like: first}",
+       "cohorts.second.simulate={patients: 16, cells: 800, genes: 150, depth: 300, effect: 3, cohort: 2}",
+       "train=first", "test=[second]",
+       "methods={pseudobulk_logistic: {}, memory: {use: signature, up: [IL7R, CCR7]}}",
+       "methods.exhausted={use: signature, name: exhausted}",
+       "methods.unrelated={use: covariate, column: sex}",
+       "perturbations={gene_order: [name], variable_genes: [5]}",
+       "expect=[{method: memory, metric: auc, max: 0.6, source: Figure 1}]"});
   EXPECT_THAT(run.summary(),
               AllOf(HasSubstr(fmt::format("memory beats chance on second: AUC {:.2f}",
                                           run.value("auc", "test", {{"method", "memory"}}))),
