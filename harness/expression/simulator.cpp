@@ -179,6 +179,7 @@ SimulatedCells simulate_sample(const Sample& sample, const Biology& biology, con
   for (size_t s = 0; s < kStates.size(); ++s) {
     shares[s] *=
         kStates[s].share * std::exp(side * kStates[s].follows * options.effect + 0.15 * random.normal());
+    if (true_label(s, sample, options) != "rejected") shares[s] *= options.planted_share;
     for (size_t j = 0; j < options.genes; ++j) levels[s][j] *= cohort_bias[j] * patient_bias[j];
     normalise(levels[s]);
   }

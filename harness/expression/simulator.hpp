@@ -21,6 +21,8 @@ struct SimulationOptions {
   double effect = 2;
   /// Log ratio, between the outcomes, of the effector state's own genes.
   double expression_effect = 0;
+  /// Multiplies the shares of the states that either effect acts on, to make them rare.
+  double planted_share = 1;
   /// Deviation of a patient's log abundance of each state; half of it applies to each gene.
   double patient_effect = 0.3;
   /// Deviation of a cohort's log bias of each gene.

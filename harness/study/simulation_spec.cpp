@@ -26,6 +26,8 @@ const std::vector<Field> kFields{
     {"responder_share", &Options::responder_share, 0, 1, "share of the patients who respond"},
     {"effect", &Options::effect, -10, 10, "log ratio of the abundance of the states that follow the outcome"},
     {"expression_effect", &Options::expression_effect, -5, 5, "log ratio of the effector state's own genes"},
+    {"planted_share", &Options::planted_share, 1e-3, 10,
+     "multiplies the shares of the states that either effect acts on"},
     {"patient_effect", &Options::patient_effect, 0, 3,
      "deviation of a patient's log abundances; half of it for genes"},
     {"cohort_effect", &Options::cohort_effect, 0, 3, "deviation of a cohort's log bias of each gene"}};

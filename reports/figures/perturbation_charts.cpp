@@ -159,6 +159,14 @@ Subjects offer_overlaps(const Evidence& evidence) {
       [](const Evidence&, const RunKey& key) { return key.split == kTrain; });
 }
 
+// Over the replicates, and that of the median one.
+std::pair<Numbers, double> overlaps_of(const Evidence& evidence, const RunKey& key,
+                                       const std::string& label) {
+  const MetricSeries* const series = evidence.metrics().find(key, "jaccard", label);
+  if (series == nullptr) return {{}, kMissing};
+  return {series->values(), series->median().value};
+}
+
 // Or only the least, if there is no room for more.
 std::string describe_range(const Numbers& overlaps, double width) {
   const std::string least = describe_value("jaccard", quantile(overlaps, 0));
@@ -193,9 +201,7 @@ Chart draw_overlap(const Evidence& evidence, const Subject& subject, const Frame
   for (size_t column = 0; column < labels.size(); ++column) {
     double least_of_seeds = kMissing;
     for (size_t row = 0; row < keys.size(); ++row) {
-      const MetricSeries* const series = evidence.metrics().find(keys[row], "jaccard", labels[column]);
-      const Numbers values = series != nullptr ? series->values() : Numbers{};
-      const double typical = series != nullptr ? series->median().value : kMissing;
+      const auto [values, typical] = overlaps_of(evidence, keys[row], labels[column]);
       const bool of_seeds = row == 0 && has_seeds;
       if (of_seeds) least_of_seeds = quantile(values, 0);
       const std::string text = of_seeds ? describe_range(values, plot.between(0, 0, 1, 1).width())
