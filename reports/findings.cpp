@@ -15,81 +15,114 @@ std::string describe_place(const RunKey& key) {
 }
 
 std::string explain_status(const std::string& status) {
-  static const std::map<std::string, std::string> reasons{{"degenerate", "it rejects every cell"},
-                                                          {"one_class", "it keeps cells of one class only"},
-                                                          {"failed", "a step failed"},
-                                                          {"too_few_genes", "too few of its genes are there"},
-                                                          {"no_markers", "it finds no markers"},
-                                                          {"no_pairs", "no fold has both classes"}};
+  static const std::map<std::string, std::string> reasons{
+      {"degenerate", "it rejects every cell"},
+      {"one_class", "it keeps cells of one class only"},
+      {"failed", "a step failed"},
+      {"too_few_genes", "too few of its genes are there"},
+      {"no_markers", "it finds no markers"},
+      {"some_folds_degenerate", "some folds keep no cell"},
+      {"some_folds_not_fitted", "some folds could not be fitted"},
+      {"low_gene_coverage", "most of its genes are missing"},
+      {"no_pairs", "no fold has both classes"}};
   return reasons.contains(status) ? reasons.at(status) : "its status is " + status;
 }
 
-// Only the permutation test, where there is one, says whether cross-validated scores beat chance.
-std::string judge_split(const Evidence& evidence, const MetricRow& row) {
-  const std::string place = describe_place(row.key) + (row.output.empty() ? "" : " for " + row.output);
-  if (std::isnan(row.value))
-    return fmt::format("has no figure {}, since {}", place, explain_status(row.status));
+std::string judge_figure(const Evidence& evidence, const MetricRow& row) {
+  if (std::isnan(row.value)) return fmt::format("has no figure, since {},", explain_status(row.status));
+  if (row.status == "few_patients") return "has too few patients to be judged";
+  const double chance = chance_level(row.metric);
+  if (row.ci_high < chance) return "points the wrong way";
   const double p = evidence.metric(row.key, "permutation_p", row.output).value;
   const double least_p = evidence.metric(row.key, "smallest_p", row.output).value;
-  const double chance = chance_level(row.metric);
-  std::string verdict = "is no better than chance";
-  if (least_p > kSignificant || row.status == "few_patients") {
-    verdict = least_p > kSignificant ? fmt::format("cannot be told from chance, with no p under {} possible,",
-                                                   describe_value("p", least_p))
-                                     : "has too few patients to be judged";
-  } else if (std::isnan(p) ? row.ci_low > chance : p <= kSignificant) {
-    verdict = std::isnan(p) && row.key.split == kCrossValidated
-                  ? "is above chance by its interval, with no permutation test,"
-                  : "beats chance";
-  } else if (row.ci_high < chance) {
-    verdict = "points the wrong way";
-  } else if (std::isnan(p) && std::isnan(row.ci_low)) {
-    verdict = "is not tested against chance";
-  } else if (row.value > chance + 0.2) {
-    verdict = "is not shown to beat chance";
-  }
-  return fmt::format("{} {}: {} {}{}", verdict, place, name_metric(row.metric), describe_estimate(row),
-                     std::isnan(p) ? "" : ", permutation " + describe_p(p));
+  const bool permuted = !std::isnan(p) && least_p <= kSignificant;
+  // Only the permutation test says whether cross-validated scores beat chance.
+  if (permuted ? p <= kSignificant : row.ci_low > chance)
+    return permuted || row.key.split == kTest
+               ? "beats chance"
+               : "is above chance by its interval, with no permutation test that could show it,";
+  if (!permuted && std::isnan(row.ci_low)) return "is not tested against chance";
+  return row.value > chance + 0.2 ? "is not shown to beat chance" : "is no better than chance";
 }
 
-std::string describe_optimism(const Evidence& evidence, const std::vector<const MetricRow*>& held_out) {
-  Numbers gaps;
-  Numbers trained;
-  for (const MetricRow* row : held_out)
-    gaps.push_back(trained.emplace_back(evidence.training_figure(*row).value) - row->value);
-  const double gap = mean(gaps);
-  if (std::isnan(gap)) return "";
-  const MetricRow& training = evidence.training_figure(*held_out[0]);
-  const double shuffled = evidence.metric(training.key, "null_mean", training.output).value;
-  return fmt::format(" In training it reaches {:.2f}, {}{}.", mean(trained),
-                     std::abs(gap) < 0.005
-                         ? "the same as held out"
-                         : fmt::format("{:.2f} {} than held out", std::abs(gap), gap > 0 ? "more" : "less"),
-                     std::isnan(shuffled) ? "" : fmt::format(", and {:.2f} on shuffled outcomes", shuffled));
+std::string describe_figure(const Evidence& evidence, const MetricRow& row) {
+  const double p = evidence.metric(row.key, "permutation_p", row.output).value;
+  const bool doubtful = row.status != kOk && row.status != "separated" && row.status != "few_patients";
+  return fmt::format("{} {}{}{}", name_metric(row.metric), describe_estimate(row),
+                     std::isnan(p) ? "" : ", permutation " + describe_p(p),
+                     doubtful ? ", though " + explain_status(row.status) : "");
+}
+
+// Of one split, with a row for each output. Classes that fare alike share a sentence.
+Names judge_split(const Evidence& evidence, const std::vector<const MetricRow*>& rows) {
+  Names verdicts;
+  std::vector<std::vector<const MetricRow*>> groups(rows.size());
+  for (const MetricRow* row : rows) groups[add_once(verdicts, judge_figure(evidence, *row))].push_back(row);
+  Names sentences;
+  for (size_t k = 0; k < verdicts.size(); ++k) {
+    Names classes;
+    Numbers values;
+    for (const MetricRow* row : groups[k]) {
+      classes.push_back(row->output);
+      values.push_back(row->value);
+    }
+    std::string& text =
+        sentences.emplace_back(fmt::format("{} {}", verdicts[k], describe_place(rows[0]->key)));
+    if (rows.size() > 1) text += " for " + list_in_words(classes, 8);
+    if (!std::isnan(values[0]))
+      text += ": " + (values.size() == 1 ? describe_figure(evidence, *groups[k][0])
+                                         : fmt::format("AUCs from {:.2f} to {:.2f}", quantile(values, 0),
+                                                       quantile(values, 1)));
+  }
+  return sentences;
+}
+
+double mean_value(const std::vector<const MetricRow*>& rows) {
+  Numbers values;
+  for (const MetricRow* row : rows) values.push_back(row->value);
+  return mean(values);
+}
+
+// `splits` starts with training.
+std::string describe_training(const Evidence& evidence,
+                              const std::vector<std::vector<const MetricRow*>>& splits) {
+  const MetricRow& first = *splits[0][0];
+  const double trained = mean_value(splits[0]);
+  if (std::isnan(trained)) return "In training " + explain_status(first.status);
+  Names gaps;
+  for (size_t k = 1; k < splits.size(); ++k) {
+    const double gap = trained - mean_value(splits[k]);
+    if (!std::isnan(gap))
+      gaps.push_back(fmt::format(
+          "{} {}",
+          std::abs(gap) < 0.005 ? "the same as"
+                                : fmt::format("{:.2f} {} than", std::abs(gap), gap > 0 ? "more" : "less"),
+          describe_place(splits[k][0]->key)));
+  }
+  const double shuffled = splits[0].size() == 1 ? evidence.metric(first.key, "null_mean").value : kMissing;
+  return fmt::format(
+      "In training it reaches {:.2f}{}, {}{}", trained,
+      splits[0].size() > 1 ? " on average over the classes" : "",
+      gaps.empty() ? "which shows fit, not prediction" : list_in_words(gaps),
+      std::isnan(shuffled) ? "" : fmt::format("; on shuffled outcomes it reaches {:.2f}", shuffled));
 }
 
 Section prediction_findings(const Evidence& evidence) {
   Section section{.heading = "Does it predict?"};
   for (const std::string& method : evidence.methods()) {
-    std::vector<const MetricRow*> held_out;
-    const MetricRow* training = nullptr;
+    std::vector<RunKey> keys;
+    std::vector<std::vector<const MetricRow*>> splits;
     for (const MetricSeries* series : evidence.headlines()) {
       if (series->first().key.method != method) continue;
-      series->first().key.split == kTrain ? void(training = &series->median())
-                                          : held_out.push_back(&series->median());
+      if (add_once(keys, series->first().key) == splits.size()) splits.emplace_back();
+      splits.back().push_back(&series->median());
     }
+    if (splits.empty()) continue;
     Names parts;
-    for (const MetricRow* row : held_out) parts.push_back(judge_split(evidence, *row));
-    if (!parts.empty()) {
-      section.bullets.push_back(
-          fmt::format("{} {}.{}", method, fmt::join(parts, ". It "), describe_optimism(evidence, held_out)));
-    } else if (training != nullptr) {
-      section.bullets.push_back(fmt::format(
-          "{} has no held-out figure. {}.", method,
-          std::isnan(training->value) ? "In training " + explain_status(training->status)
-                                      : fmt::format("Its training {} of {:.2f} shows fit, not prediction",
-                                                    name_metric(training->metric), training->value)));
-    }
+    for (size_t k = 1; k < splits.size(); ++k) append(parts, judge_split(evidence, splits[k]));
+    if (parts.empty()) parts.emplace_back("has no held-out figure");
+    section.bullets.push_back(
+        fmt::format("{} {}. {}.", method, fmt::join(parts, ". It "), describe_training(evidence, splits)));
   }
   return section;
 }
@@ -99,12 +132,12 @@ std::vector<ComparisonRow> differences_from_baselines(const Results& results, co
   std::vector<ComparisonRow> closest;
   for (ComparisonRow row : results.comparisons) {
     if (row.test != (row.metric == "auc_difference" ? "delong" : "bootstrap") ||
-        std::isnan(row.finding.value))
+        std::isnan(row.finding.value) || row.finding.status == "few_patients")
       continue;
     if (row.versus == method) {
       std::swap(row.method, row.versus);
-      row.finding = {0 - row.finding.value, 0 - row.finding.ci_high, 0 - row.finding.ci_low, row.finding.p,
-                     row.finding.p_adjusted};
+      row.finding = {0 - row.finding.value, 0 - row.finding.ci_high, 0 - row.finding.ci_low,
+                     row.finding.p,         row.finding.p_adjusted,  row.finding.n};
     }
     if (row.method != method || !position_of(results.baselines, row.versus)) continue;
     const auto same = std::find_if(closest.begin(), closest.end(), [&](const ComparisonRow& other) {
@@ -130,12 +163,12 @@ Section baseline_findings(const Evidence& evidence) {
                                       ? (found.value > 0 ? "beats" : "is worse than")
                                   : found.value > 0.1 ? "is not shown to beat"
                                                       : "is no better than";
-      parts.push_back(
-          fmt::format("{} {} {}{}: difference {}{}", verdict, row.versus,
-                      describe_place({.cohort = row.cohort, .split = row.split}),
-                      row.output.empty() ? "" : " for " + row.output,
-                      describe_finding({found.value, found.ci_low, found.ci_high}),
-                      std::isnan(found.p_adjusted) ? "" : ", adjusted " + describe_p(found.p_adjusted)));
+      parts.push_back(fmt::format(
+          "{} {} {}{}: difference {}, n = {}{}", verdict, row.versus,
+          describe_place({.cohort = row.cohort, .split = row.split}),
+          row.output.empty() ? "" : " for " + row.output,
+          describe_finding({found.value, found.ci_low, found.ci_high}), fmt::group_digits(found.n),
+          std::isnan(found.p_adjusted) ? "" : ", adjusted " + describe_p(found.p_adjusted)));
     }
     if (!parts.empty()) section.bullets.push_back(fmt::format("{} {}.", method, fmt::join(parts, ". It ")));
   }
@@ -222,13 +255,14 @@ void add_perturbation_findings(const Results& results, const std::string& method
     parts.push_back(fmt::format("cannot be judged under {}, for too few replicates or nothing to compare",
                                 list_in_words(by_verdict[Verdict::undetermined])));
   Names unstable;
-  for (const VerdictRow* row : with_verdict(own, Verdict::unstable)) add_once(unstable, row->aspect);
+  for (const VerdictRow* row : with_verdict(own, Verdict::unstable))
+    add_once(unstable, fmt::format("{} in {}", row->aspect, row->cohort));
   if (!parts.empty())
     holds.bullets.push_back(fmt::format(
         "{} {}.{}", method, fmt::join(parts, ". It "),
         unstable.empty() || held.empty()
             ? ""
-            : fmt::format(" That leaves out its {}, which are unstable.", list_in_words(unstable))));
+            : fmt::format(" That leaves out its {}, which are unstable.", list_in_words(unstable, 4))));
 }
 
 Section expectation_findings(const Results& results) {

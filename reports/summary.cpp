@@ -96,6 +96,19 @@ Section expectations(const Results& results) {
   return section;
 }
 
+// That of the split's AUC or correlation, which the findings and figures show too.
+const MetricRow& of_median_replicate(const MetricSeries& series, const MetricIndex& metrics) {
+  const MetricRow& first = series.first();
+  for (const std::string headline : {"auc", "spearman"}) {
+    const MetricSeries* const lead =
+        metrics.find(first.key, headline, first.metric == "cells_kept" ? "" : first.output, first.endpoint);
+    for (const MetricRow* row : series.replicates) {
+      if (lead != nullptr && row->key == lead->median().key) return *row;
+    }
+  }
+  return series.median();
+}
+
 Section performance(const MetricIndex& metrics, const Results& results) {
   Pivot pivot({"method", "metric"});
   for (const MetricSeries& series : metrics.all()) {
@@ -111,7 +124,7 @@ Section performance(const MetricIndex& metrics, const Results& results) {
     pivot.set({row.key.method, describe_metric(row)},
               describe_split(row.key) +
                   (waiver != results.waivers.end() ? fmt::format(" ({})", waiver->second) : ""),
-              describe_series(series, with_interval));
+              describe_row(of_median_replicate(series, metrics), with_interval));
   }
   return {.heading = "Training and held-out figures",
           .table = pivot.table(),
@@ -197,7 +210,7 @@ Section overlaps(const MetricIndex& metrics) {
     const bool has_labels = metrics.find(row.key, "jaccard", kRejectedLabel) != nullptr;
     const bool other_cells = row.key.perturbation.find("annotation") != std::string::npos;
     if (row.metric == "jaccard" && row.key.split == kTrain && (has_labels || other_cells))
-      pivot.set(level_of(row.key), row.output, describe_series(series, false));
+      pivot.set(level_of(row.key), row.output, describe_row(series.median(), false));
   }
   return {
       .heading = "Overlap of the training cells' labels with the unperturbed run's",
@@ -218,7 +231,7 @@ Section perturbed_figures(const MetricIndex& metrics) {
     const std::string column = counts_cells
                                    ? row.output + " cells"
                                    : fmt::format("{}, {}", describe_metric(row), describe_split(row.key));
-    pivot.set(level_of(row.key), column, describe_series(series, false));
+    pivot.set(level_of(row.key), column, describe_row(series.median(), false));
   }
   return {.heading = "Figures under each perturbation",
           .table = perturbed ? pivot.table() : std::vector<Names>{},

@@ -45,6 +45,14 @@ std::map<std::string, Finding> test_difference(const Observations& a, const Obse
            })}};
 }
 
+bool has_few_patients(const Observations& observed, size_t output) {
+  if (!observed.type.has_classes()) return observed.count_patients() < 2 * kFewPatients;
+  std::vector<bool> side = observed.in_class(observed.type.class_of_output(output));
+  const double positives = observed.count_patients(side);
+  side.flip();
+  return std::min(positives, observed.count_patients(side)) < kFewPatients;
+}
+
 void compare_pair(const SplitResult& first, const SplitResult& second, const Resampling& resampling,
                   std::vector<ComparisonRow>& rows) {
   const Observations all_first = observe(first);
@@ -59,7 +67,9 @@ void compare_pair(const SplitResult& first, const SplitResult& second, const Res
   const RunKey& key = first.plan->key;
   const Names outputs = first.plan->type.outputs();
   for (size_t k = 0; k < outputs.size(); ++k) {
-    for (const auto& [test, finding] : test_difference(a, b, k, resampling)) {
+    for (auto [test, finding] : test_difference(a, b, k, resampling)) {
+      if (has_few_patients(a, k))
+        finding = {.value = finding.value, .n = finding.n, .status = "few_patients"};
       rows.push_back({key.method, second.plan->key.method, key.cohort, key.split, outputs[k],
                       headline_metric(a.type) + "_difference", test,
                       obstacle.empty() ? finding : Finding{.status = obstacle}});

@@ -124,7 +124,9 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   for (const SplitResult& split : splits) {
     list_split(split, results);
     append(results.nulls, list_null(split, nulls, plan.graph));
-    results.cohorts.try_emplace(split.plan->key.cohort, CohortFacts{split.plan->type.classes});
+    const std::optional<OutcomeSpec>& outcome = split.plan->selection->spec->outcome;
+    results.cohorts.try_emplace(split.plan->key.cohort,
+                                CohortFacts{split.plan->type.classes, outcome ? outcome->ranks() : Names{}});
     if (study.calibrate) add_calibrated_probabilities(split, by_key, results);
   }
   results.annotations = list_annotations(splits);

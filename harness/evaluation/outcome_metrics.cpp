@@ -9,8 +9,6 @@
 namespace phenoproof {
 namespace {
 
-constexpr double kFewPatients = 3;
-
 double weighted_mean(const Numbers& values, const Numbers& weights, const std::vector<bool>& among) {
   double sum = 0;
   double total = 0;

@@ -8,6 +8,9 @@ namespace phenoproof {
 /// would.
 inline constexpr double kCrossValidationInflation = 2;
 
+/// With fewer of a class, or under twice as many without classes, a figure has the status `few_patients`.
+inline constexpr double kFewPatients = 3;
+
 struct Resampling {
   size_t draws;
   Random random;

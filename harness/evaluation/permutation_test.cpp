@@ -8,13 +8,14 @@
 namespace phenoproof {
 namespace {
 
-// The training cohort is judged against its shuffled outcomes, and a test cohort against its true ones.
+// Each cohort is judged against its own shuffled outcomes. Against its true ones, a test cohort would give a
+// method that learns nothing from the outcome, such as a signature, no null at all.
 Step<NullDraw> add_draw(Graph& graph, const PlannedSplit& split,
                         const std::shared_ptr<const OutcomeShuffler>& shuffler, const Random& shuffle) {
   const Selection& selection = *split.selection;
   const auto judge_draw = [split, shuffler, shuffle](const std::vector<const Scored*>& parts) {
     Selection judged = *split.selection;
-    if (split.key.split != kTest) judged.outcomes->values = shuffler->shuffled(shuffle);
+    judged.outcomes->values = shuffler->shuffled(shuffle);
     PlannedSplit plan = split;
     plan.selection = &judged;
     return NullDraw{headline_or_chance(collect_split(plan, parts))};
@@ -29,7 +30,7 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
                 NullPlan& nulls) {
   const Selection& train = data.selection(method.design.train);
   const auto shuffler = std::make_shared<const OutcomeShuffler>(train);
-  const double arrangements = shuffler->arrangements();
+  std::map<const Selection*, std::shared_ptr<const OutcomeShuffler>> shufflers{{&train, shuffler}};
   const Folds folds = data.folds(method.design);
   Recipe recipe = unperturbed_recipe(method, data);
   const std::string purpose = "shuffle outcomes";
@@ -47,8 +48,11 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
     for (const PlannedSplit& split :
          plan_splits(pipeline, method, folds, data, {method.name, kUnperturbed, kBaseline})) {
       if (!split.selection->outcomes) continue;
-      nulls[split.key].arrangements = arrangements;
-      nulls[split.key].draws.push_back(add_draw(graph, split, shuffler, stream.child(purpose)));
+      std::shared_ptr<const OutcomeShuffler>& own = shufflers[split.selection];
+      if (!own) own = std::make_shared<const OutcomeShuffler>(*split.selection);
+      if (draw == 0) nulls[split.key].arrangements = own->arrangements();
+      nulls[split.key].draws.push_back(add_draw(
+          graph, split, own, stream.child(split.key.split == kTest ? "shuffle test outcomes" : purpose)));
     }
   }
 }
@@ -97,7 +101,7 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
 }
 
 std::vector<NullRow> list_null(const SplitResult& split, const NullPlan& nulls, const Graph& graph) {
-  const auto found = nulls.find(split.plan->key);
+  const auto found = split.has_meaningful_scores() ? nulls.find(split.plan->key) : nulls.end();
   std::vector<NullRow> rows;
   for (size_t draw = 0; found != nulls.end() && draw < found->second.draws.size(); ++draw) {
     const NullDraw* const result = graph.result(found->second.draws[draw]);

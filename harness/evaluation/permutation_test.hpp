@@ -7,7 +7,7 @@ namespace phenoproof {
 /// Refits of an unperturbed method on shuffled outcomes, judged on one split.
 struct NullDistribution {
   std::vector<Step<NullDraw>> draws;
-  /// How many different shuffles the training cohort has.
+  /// How many different shuffles the judged cohort has.
   double arrangements = 0;
 };
 

@@ -55,8 +55,12 @@ std::string describe_cohort(const Selection& selection) {
   if (selection.outcomes) {
     const Names& classes = selection.outcomes->type.classes;
     text += fmt::format(". Its outcome was {}", selection.spec->outcome->setting().at("column").text);
+    const Names ranks = selection.spec->outcome->ranks();
     if (!classes.empty())
-      text += fmt::format(" ({})", fmt::join(classes.rbegin(), classes.rend(), " against "));
+      text += fmt::format(
+          " ({})", classes.size() == 2 ? classes[1] + " against " + classes[0] : list_in_words(classes));
+    if (!ranks.empty()) text += fmt::format(" (in the order {})", fmt::join(ranks, ", "));
+    if (selection.judged_per_cell) text += ", which varied within samples and was judged per cell";
   }
   if (selection.spec->min_cells > 1)
     text +=
@@ -125,6 +129,13 @@ Names describe_statistics(const Study& study, const Plan& plan) {
     sentences.push_back(fmt::format(
         "Permutation p values come from {} of the whole pipeline on outcomes shuffled between patients.",
         count_of(study.permutations, "refit")));
+  if (study.methods.size() > 1 &&
+      any_split([](const PlannedSplit& split) { return split.key.split != kTrain; }))
+    sentences.emplace_back(
+        "Methods were compared on the held-out samples that both scored, by DeLong's test for AUCs and the "
+        "bootstrap for correlations, with Holm's adjustment.");
+  if (study.calibrate)
+    sentences.emplace_back("Probabilities were calibrated on the cross-validated scores by Platt's method.");
   Names perturbations;
   for (const PerturbationSpec& spec : study.perturbations) {
     Names levels;

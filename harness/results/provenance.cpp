@@ -45,7 +45,7 @@ void stage_provenance(const Provenance& provenance, const Results& results, Resu
   }
   Json cohorts = Json::object();
   for (const auto& [name, facts] : results.cohorts)
-    cohorts[name] = {{"classes", facts.classes}, {"embedding", facts.embedding}};
+    cohorts[name] = {{"classes", facts.classes}, {"ranks", facts.ranks}, {"embedding", facts.embedding}};
   const Json json{{"format", "phenoproof_results"},
                   {"format_version", kResultFormat},
                   {"version", provenance.version},
@@ -79,7 +79,8 @@ Results read_results(const Path& folder) {
   results.protocol = record.at("protocol").text;
   for (const Setting& waiver : record.at("waivers").entries()) results.waivers[waiver.key] = waiver.text;
   for (const Setting& cohort : record.at("cohorts").entries())
-    results.cohorts[cohort.key] = {cohort.at("classes").as_names(), cohort.at("embedding").text};
+    results.cohorts[cohort.key] = {cohort.at("classes").as_names(), cohort.at("ranks").as_names(),
+                                   cohort.at("embedding").text};
   return results;
 }
 

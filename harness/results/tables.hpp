@@ -14,6 +14,8 @@ inline constexpr size_t kResultFormat = 1;
 struct CohortFacts {
   /// As the training cohort names them. Of two, the second is the positive one.
   Names classes;
+  /// Of an ordered outcome, from rank 1.
+  Names ranks = {};
   /// Such as UMAP; empty if it has none.
   std::string embedding = {};
 };

@@ -95,6 +95,13 @@ Outcomes OutcomeSpec::read(const Cohort& cohort, const Indices& rows) const {
   return outcomes;
 }
 
+Names OutcomeSpec::ranks() const {
+  Names names;
+  for (size_t k = 0; k < classes_.size() && kind_ == OutcomeKind::ordered; ++k)
+    names.push_back(classes_[k]->describe());
+  return names;
+}
+
 Names OutcomeSpec::suspect_values(const Cohort& cohort) const {
   const Column& column = find_column(cohort, setting_.at("column"));
   Indices unclaimed = indices_where(column.levels().size(),

@@ -17,6 +17,8 @@ class OutcomeSpec {
   /// unknown.
   Outcomes read(const Cohort& cohort, const Indices& rows) const;
 
+  /// The names of the ranks, if it is ordered.
+  Names ranks() const;
   /// The listed values that the cohort lacks, if it also has values that are in no class.
   Names suspect_values(const Cohort& cohort) const;
 

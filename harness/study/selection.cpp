@@ -34,9 +34,11 @@ void leave_out(Indices& rows, const Cohort& cohort, Predicate unwanted, std::str
 void describe(Selection& selection) {
   const Cohort& cohort = *selection.cells.cohort;
   const Column samples = cohort.samples.select(selection.cells.rows);
-  selection.notes.push_back(fmt::format(
-      "Used: {} in {} of {}.", count_of(samples.size(), "cell"), count_of(samples.levels().size(), "sample"),
-      count_of(cohort.patients.select(selection.cells.rows).levels().size(), "patient")));
+  selection.notes.push_back(
+      fmt::format("Used: {}{} of {}.",
+                  samples.size() > samples.levels().size() ? count_of(samples.size(), "cell") + " in " : "",
+                  count_of(samples.levels().size(), "sample"),
+                  count_of(cohort.patients.select(selection.cells.rows).levels().size(), "patient")));
   std::vector<size_t> sizes(samples.levels().size());
   for (const uint32_t sample : samples.codes()) ++sizes[sample];
   const Indices small =

@@ -24,7 +24,7 @@ Features sample_means(const MethodInput& input, const Names& levels) {
 class Covariate : public Method {
  public:
   MethodInfo info() const override {
-    return describe_regression("covariate", "regression on one metadata column, such as age",
+    return describe_regression("covariate", "regression on one metadata column",
                                {{"column", OptionKind::column, "", "numbers or categories"}});
   }
 

@@ -30,8 +30,8 @@ Colour blend(Colour from, Colour to, double share) {
 }
 
 Colour class_colour(size_t position) {
-  constexpr std::array<uint32_t, 7> colours{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
-                                            0xe6b800, 0x56b4e9, 0x333333};
+  constexpr std::array<uint32_t, 11> colours{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe6b800, 0x56b4e9,
+                                             0x333333, 0xb6db6d, 0x920000, 0xb66dff, 0x924900};
   const Colour colour{colours[position % colours.size()]};
   const size_t round = position / colours.size();
   return round == 0 ? colour : blend(colour, round % 2 == 1 ? kPaper : kInk, 0.5);

@@ -26,7 +26,7 @@ inline constexpr Colour kPaper{0xffffff};
 /// For whatever belongs to no class or method.
 inline constexpr Colour kAccent{0x5e3c99};
 
-/// Okabe and Ito's colours: the negative class is blue, and the positive one vermilion.
+/// Okabe and Ito's colours, then four more: the negative class is blue, and the positive one vermilion.
 Colour class_colour(size_t position);
 
 /// Paul Tol's muted colours, none of which is a class's. They repeat after this many.

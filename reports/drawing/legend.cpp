@@ -31,9 +31,8 @@ Canvas draw_entry(const LegendEntry& entry, double most_width) {
 Canvas draw_bar(const ColourBar& bar, double most_width) {
   constexpr size_t steps = 16;
   constexpr double step_width = 2.25;
-  const int decimals = std::max(std::abs(bar.ramp.low), std::abs(bar.ramp.high)) >= 10 ? 0
-                       : bar.ramp.high - bar.ramp.low >= 1                             ? 1
-                                                                                       : 2;
+  const int decimals =
+      static_cast<int>(std::clamp(1 - std::floor(std::log10(bar.ramp.high - bar.ramp.low)), 0.0, 6.0));
   const std::string low = figure_number(bar.ramp.low, decimals);
   const std::string high = figure_number(bar.ramp.high, decimals);
   const double fixed = text_width(low + high, kLegendFont) + steps * step_width + 8;

@@ -37,6 +37,8 @@ Plot::Plot(const Frame& frame, PlotLayout layout) : layout_(std::move(layout)) {
   canvas_.width = frame.width;
   const Axis& y = layout_.y;
   const Font row_font = category_font(y, Anchor::end);
+  // The marks matter more than the notes that repeat them.
+  if (widest(layout_.notes, kTickFont) > 0.38 * frame.width) layout_.notes.clear();
   const double note_room = layout_.notes.empty() ? 0 : widest(layout_.notes, kTickFont) + kLabelGap;
   std::vector<Names> rows;
   double label_room = 0;
@@ -97,7 +99,9 @@ double Plot::add_bands(double top) {
   double height = 0;
   for (const Band& band : layout_.bands) {
     const double room = at(band.to, 0).x - at(band.from, 0).x - 2;
-    labels.push_back(room < 2 * kTickFont.size ? Names{} : wrap(band.label, room, kTickFont, 3));
+    labels.push_back(room < 2 * kTickFont.size ? Names{}
+                                               : wrap(band.label, room, kTickFont,
+                                                      words_fit({band.label}, room, kTickFont) ? 3 : 1));
     if (room >= 2 * kTickFont.size) append(labels.back(), wrap(band.detail, room, kTickFont, 2));
     height = std::max(height, height_of(labels.back(), kTickFont));
   }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kColumnMillimetres = 88;
 constexpr double kPageMillimetres = 180;
-constexpr double kLeastPanelMillimetres = 30;
+constexpr double kLeastPanelMillimetres = 40;
 constexpr double kRowGap = 4;
 
 const Names kSubjectKeys{"method", "perturbation", "level",   "cohort",    "split",
@@ -43,14 +43,16 @@ struct Sheet {
                                                   : kColumnMillimetres;
     const auto most = static_cast<size_t>(millimetres / kLeastPanelMillimetres);
     columns = figure.find("columns") != nullptr ? figure.at("columns").as_count(1)
-                                                : std::clamp<size_t>(std::min(panels, most / 2), 1, 3);
-    if (columns > most)
-      figure.at("columns").fail("a column needs {} mm, so {} mm hold at most {}.", kLeastPanelMillimetres,
-                                millimetres, most);
+                                                : std::clamp<size_t>(std::min(panels, most), 1, 3);
   }
 
   size_t span(const Setting& panel) const {
-    return panel.find("span") != nullptr ? panel.at("span").as_count(1, columns) : 1;
+    const size_t count = panel.find("span") != nullptr ? panel.at("span").as_count(1, columns) : 1;
+    const double own = millimetres * static_cast<double>(count) / static_cast<double>(columns);
+    if (own < kLeastPanelMillimetres)
+      panel.fail("a panel needs {} mm, but this has {:.0f}. Give it a 'span', or the figure fewer 'columns'.",
+                 kLeastPanelMillimetres, own);
+    return count;
   }
 
   Frame frame(const Setting& panel, bool lettered) const {
@@ -83,6 +85,8 @@ void check_panel(const Setting& panel, const Setting& study) {
 // The first subject that agrees with all the panel's keys. Throws if there is none.
 Subject choose_subject(const Evidence& evidence, const Setting& panel) {
   Subjects subjects = kind_of(panel).offer(evidence);
+  std::stable_partition(subjects.begin(), subjects.end(),
+                        [](const Subject& subject) { return subject.key.method != kOutcomeLabels; });
   if (subjects.empty()) panel.fail("the results have nothing for a plot of this kind.");
   for (size_t k = 0; k < kSubjectKeys.size(); ++k) {
     const Setting* const wanted = panel.find(kSubjectKeys[k]);

@@ -38,6 +38,7 @@ Subjects offer_by_level(const Evidence& evidence, bool (*has_figure)(const Metri
     add_once(parts,
              {{row.key.method, row.key.perturbation, "", 0, row.key.cohort, row.key.split}, false, output});
   }
+  std::stable_partition(whole.begin(), whole.end(), [](const Subject& subject) { return subject.automatic; });
   append(whole, parts);
   return whole;
 }

@@ -99,6 +99,21 @@ Subjects offer_agreements(const Evidence& evidence) {
   return subjects;
 }
 
+// The scores at each rank of an ordered outcome.
+Canvas draw_by_rank(const Names& ranks, const Numbers& measured, const Numbers& predicted,
+                    const Frame& frame) {
+  Plot plot(frame, {.x = axis_of(ranks, "measured"), .y = axis_around("score", predicted)});
+  for (size_t k = 0; k < ranks.size(); ++k) {
+    const auto x = static_cast<double>(k);
+    const Numbers own =
+        pick(predicted,
+             indices_where(measured.size(), [&](size_t i) { return std::round(measured[i]) == x + 1; }));
+    draw_box_plot(plot, x, own, 0.3, tinted(kAccent));
+    draw_strip(plot, x, own, 0.2, kAccent);
+  }
+  return std::move(plot).finish();
+}
+
 Chart draw_agreement(const Evidence& evidence, const Subject& subject, const Frame& frame) {
   Numbers measured;
   Numbers predicted;
@@ -114,11 +129,13 @@ Chart draw_agreement(const Evidence& evidence, const Subject& subject, const Fra
   append(both, predicted);
   const std::string subtitle = fmt::format("{}; Spearman {}", describe_cohort_split(subject.key),
                                            describe_estimate(evidence.metric(subject.key, "spearman")));
-  Plot plot(headed(frame, subject.key.method + ": predicted against measured", subtitle),
-            {.x = axis_around("measured", same_scale ? both : measured),
-             .y = axis_around(same_scale ? "predicted" : "score", same_scale ? both : predicted),
-             .aspect = 1,
-             .most_width = 150});
+  const Frame room = headed(frame, subject.key.method + ": predicted against measured", subtitle);
+  if (const Names& ranks = evidence.results.cohorts.at(subject.key.cohort).ranks; !ranks.empty())
+    return {draw_by_rank(ranks, measured, predicted, room), data};
+  Plot plot(room, {.x = axis_around("measured", same_scale ? both : measured),
+                   .y = axis_around(same_scale ? "predicted" : "score", same_scale ? both : predicted),
+                   .aspect = 1,
+                   .most_width = 150});
   if (same_scale)
     plot.canvas().line({plot.at(plot.x().low, plot.x().low), plot.at(plot.x().high, plot.x().high)},
                        kGuideLine);

@@ -8,6 +8,7 @@ namespace phenoproof {
 
 std::string describe_value(const std::string& metric, double value) {
   if (std::isnan(value)) return "-";
+  if (metric == "p" && value < 1e-300) return "< 1e-300";
   if (metric == "p" || metric.ends_with("_p") || (metric.empty() && value != 0 && std::abs(value) < 0.005))
     return fmt::format("{:.2g}", value);
   const bool is_count =
@@ -15,8 +16,7 @@ std::string describe_value(const std::string& metric, double value) {
   return fmt::format("{:.{}f}", value, is_count ? 0 : 2);
 }
 
-std::string describe_series(const MetricSeries& series, bool with_interval) {
-  const MetricRow& row = series.median();
+std::string describe_row(const MetricRow& row, bool with_interval) {
   if (std::isnan(row.value)) return row.status == "not_independent" ? "-" : row.status;
   return with_interval
              ? describe_finding(
@@ -54,7 +54,7 @@ std::string describe_estimate(const MetricRow& row) {
   return describe_finding({.value = row.value, .ci_low = row.ci_low, .ci_high = row.ci_high});
 }
 
-std::string describe_p(double p) { return p < 1e-300 ? "p < 1e-300" : "p = " + describe_value("p", p); }
+std::string describe_p(double p) { return (p < 1e-300 ? "p " : "p = ") + describe_value("p", p); }
 
 std::string name_metric(const std::string& metric) {
   return metric == "auc" ? "AUC" : "Spearman correlation";

@@ -9,8 +9,8 @@ namespace phenoproof {
 /// Rounded as suits the metric; "-" if undefined.
 std::string describe_value(const std::string& metric, double value);
 
-/// The median replicate: "0.81 (0.62 to 0.93)", with its status unless that is ok.
-std::string describe_series(const MetricSeries& series, bool with_interval = true);
+/// "0.81 (0.62 to 0.93)", with its status unless that is ok.
+std::string describe_row(const MetricRow& row, bool with_interval);
 
 /// "0.12 (-0.05 to 0.29)", with its status unless that is ok.
 std::string describe_finding(const Finding& finding);

@@ -221,12 +221,23 @@ TEST(Findings, SayWhatPredictsWhatMovesAndWhatHolds) {
                     HasSubstr("800 cells in 32 samples from 16 patients"), HasSubstr("(column = sex)")));
 }
 
+TEST(Findings, ASignatureHasANullOnATestCohortThoughItLearnsNothing) {
+  const StudyRun run(
+      kSmallStudy,
+      {"cohorts.second={like: first}",
+       "cohorts.second.simulate={patients: 16, cells: 800, genes: 150, depth: 300, effect: 3, cohort: 2}",
+       "train=first", "test=[second]", "methods={memory: {use: signature, up: [IL7R, CCR7]}}",
+       "permutations=39"});
+  EXPECT_EQ(run.value("permutation_p", "test"), 0.025);
+  EXPECT_THAT(run.summary(), HasSubstr("memory beats chance on second"));
+}
+
 TEST(Figures, AMistakeIsFoundBeforeAnyFit) {
   for (const auto& [figure, message] :
        Record{{"panels: {a: {plot: rock}}", "nearest is 'roc'"},
               {"panels: {a: {plot: roc, methods: [pencl]}}", "nearest is 'pencil'"},
               {"panels: {a: {plot: roc, span: 2}}", "at most 1"},
-              {"width: 80, columns: 3, panels: {a: {plot: roc}}", "hold at most 2"}}) {
+              {"width: 80, columns: 3, panels: {a: {plot: roc}}", "a panel needs 40 mm"}}) {
     EXPECT_THAT(refusal_of(kSmallStudy, {"figures={one: {" + figure + "}}"}), HasSubstr(message));
   }
 }
