@@ -89,7 +89,7 @@ Names caveats(const SplitResult& split, const Scored& scored) {
                                 count_of(scored.model_genes, "gene")));
   const auto empty = std::count_if(split.samples.begin(), split.samples.end(),
                                    [](const SampleResult& sample) { return sample.kept == 0; });
-  if (empty > 0)
+  if (empty > 0 && !split.plan->method->emits.scores_need_no_kept_cells)
     notes.push_back(fmt::format("Every cell was rejected in {}; their score is the neutral one.",
                                 count_of(static_cast<size_t>(empty), "sample")));
   if (split.status != kOk)
@@ -137,8 +137,9 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
 
   if (scored.prediction.status == kTooFewGenes)
     spec.setting.fail("it has too few of the genes. {}", fmt::join(scored.prediction.notes, " "));
-  const MethodSpec method_spec{
-      .name = entry.key, .method = method, .emits = {.cell_labels = method->info().emits.cell_labels}};
+  MethodSpec method_spec{.name = entry.key, .method = method, .emits = method->info().emits};
+  // A model file does not list the chosen genes.
+  method_spec.emits.genes = false;
   const PlannedSplit plan{
       {entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest}, &method_spec, &selection, fitted.type, {}};
   const SplitResult split = collect_split(plan, {&scored});

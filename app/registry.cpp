@@ -2,6 +2,7 @@
 
 #include "methods/baselines/baselines.hpp"
 #include "methods/pencil/pencil.hpp"
+#include "methods/pencil_stable/pencil_stable.hpp"
 #include "methods/signatures/signatures.hpp"
 #include "perturbations/perturbations.hpp"
 
@@ -9,7 +10,7 @@ namespace phenoproof {
 
 Registry built_in_registry() {
   using namespace perturbations;
-  return {.methods = {pencil_method(), signature_method(), marker_signature_method(),
+  return {.methods = {pencil_method(), pencil_stable_method(), signature_method(), marker_signature_method(),
                       baselines::pseudobulk_logistic(), baselines::composition(), baselines::covariate(),
                       baselines::random()},
           .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),

@@ -24,6 +24,7 @@ std::string explain_status(const std::string& status) {
       {"some_folds_degenerate", "some folds keep no cell"},
       {"some_folds_not_fitted", "some folds could not be fitted"},
       {"low_gene_coverage", "most of its genes are missing"},
+      {"some_folds_no_evidence", "some folds find no evidence for any cell"},
       {"no_pairs", "no fold has both classes"}};
   return reasons.contains(status) ? reasons.at(status) : "its status is " + status;
 }
@@ -47,7 +48,8 @@ std::string judge_figure(const Evidence& evidence, const MetricRow& row) {
 
 std::string describe_figure(const Evidence& evidence, const MetricRow& row) {
   const double p = evidence.metric(row.key, "permutation_p", row.output).value;
-  const bool doubtful = row.status != kOk && row.status != "separated" && row.status != "few_patients";
+  const bool doubtful = row.status != kOk && row.status != "separated" && row.status != "few_patients" &&
+                        row.status != kNoEvidence;
   return fmt::format("{} {}{}{}", name_metric(row.metric), describe_estimate(row),
                      std::isnan(p) ? "" : ", permutation " + describe_p(p),
                      doubtful ? ", though " + explain_status(row.status) : "");
@@ -123,6 +125,10 @@ Section prediction_findings(const Evidence& evidence) {
     if (parts.empty()) parts.emplace_back("has no held-out figure");
     section.bullets.push_back(
         fmt::format("{} {}. {}.", method, fmt::join(parts, ". It "), describe_training(evidence, splits)));
+    if (const MetricRow& trained = *splits[0][0]; trained.status == kNoEvidence)
+      section.bullets.back() +=
+          fmt::format(" There is no evidence that any cell follows the outcome ({}), so it keeps none.",
+                      describe_p(evidence.metric(trained.key, "evidence_p").value));
   }
   return section;
 }

@@ -1,4 +1,5 @@
 #include "harness/data/matrix.hpp"
+#include "harness/core/parallel.hpp"
 
 namespace phenoproof {
 
@@ -63,6 +64,19 @@ MatrixOf<Value> MatrixOf<Value>::transform(RowFunction edit, std::vector<Value> 
             edit(row, entries);
           },
           std::move(background)};
+}
+
+Matrix stored(const Matrix& matrix) {
+  std::vector<SparseRow> rows(matrix.rows());
+  parallel_blocks(rows.size(), 512, [&](const Block& block) {
+    SparseRow row;
+    for (size_t i = block.begin; i < block.end; ++i) {
+      matrix.read(i, row);
+      rows[i] = row;
+    }
+  });
+  return {matrix.rows(), [rows = std::move(rows)](size_t i, SparseRow& row) { row = rows[i]; },
+          matrix.background()};
 }
 
 template class MatrixOf<float>;

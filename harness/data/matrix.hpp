@@ -48,6 +48,9 @@ MatrixOf<float>::MatrixOf(SparseRows storage);
 
 using Matrix = MatrixOf<float>;
 
+/// With its transforms worked out once, for a matrix that is read many times.
+Matrix stored(const Matrix& matrix);
+
 /// Cells or samples in double precision, for the scores whose ranks a float's rounding would move.
 using Profiles = MatrixOf<double>;
 using Profile = Profiles::Row;

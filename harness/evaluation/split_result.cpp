@@ -64,7 +64,8 @@ std::string status_of(const SplitResult& result) {
   if (result.rows.empty())
     return unfitted != result.parts.end() ? (*unfitted)->prediction.status : "no_cells";
   if (result.samples.empty()) return "no_samples";
-  if (result.has_labels()) {
+  const bool needs_kept_cells = !result.plan->method->emits.scores_need_no_kept_cells;
+  if (result.has_labels() && needs_kept_cells) {
     const size_t kept = result.rows.size() - result.count_label(kRejected);
     if (kept == 0) return kDegenerate;
     for (size_t k = 0; k < result.plan->type.classes.size(); ++k) {
@@ -72,10 +73,12 @@ std::string status_of(const SplitResult& result) {
     }
   }
   if (unfitted != result.parts.end()) return "some_folds_not_fitted";
+  const auto lacks_evidence = [](const Scored& part) { return part.prediction.status == kNoEvidence; };
+  if (any_part(lacks_evidence) && any_part(std::not_fn(lacks_evidence))) return "some_folds_no_evidence";
   for (const Scored* part : result.parts) {
     if (!part->prediction.status.empty()) return part->prediction.status;
   }
-  if (any_part(rejects_all)) return "some_folds_degenerate";
+  if (needs_kept_cells && any_part(rejects_all)) return "some_folds_degenerate";
   if (any_part([](const Scored& part) { return part.missing_genes * 2 > part.model_genes; }))
     return "low_gene_coverage";
   if (result.plan->method->emits.genes && any_part([](const Scored& part) { return part.genes.empty(); }))

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMostRows = 100'000;
 constexpr size_t kSpareAxes = 14;
-constexpr size_t kIterations = 8;
+constexpr size_t kUsualIterations = 8;
 
 using Mapped = Eigen::Map<Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>, 0,
                           Eigen::OuterStride<>>;
@@ -33,7 +33,7 @@ void orthonormalise(FloatMatrix& axes) {
   values = qr.householderQ() * Eigen::MatrixXf::Identity(values.rows(), values.cols());
 }
 
-FloatMatrix leading_axes(const SparseRows& entries, size_t count, Random& random) {
+PrincipalAxes leading_axes(const SparseRows& entries, size_t count, size_t iterations, Random& random) {
   const TiledMatrix forward(entries);
   const TiledMatrix backward(entries.transposed());
   const size_t width = std::min(count + kSpareAxes, entries.columns());
@@ -41,7 +41,7 @@ FloatMatrix leading_axes(const SparseRows& entries, size_t count, Random& random
   for (size_t j = 0; j < axes.rows(); ++j)
     std::generate_n(axes.row(j), width, [&] { return static_cast<float>(random.uniform() - 0.5); });
   FloatMatrix scores(entries.rows(), width);
-  for (size_t iteration = 0; iteration <= kIterations; ++iteration) {
+  for (size_t iteration = 0; iteration <= iterations; ++iteration) {
     if (iteration > 0) backward.multiply(scores, axes);
     orthonormalise(axes);
     forward.multiply(axes, scores);
@@ -51,17 +51,26 @@ FloatMatrix leading_axes(const SparseRows& entries, size_t count, Random& random
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> solver(mapped(covariance));
   FloatMatrix rotation(width, count);
   mapped(rotation) = solver.eigenvectors().rightCols(static_cast<Eigen::Index>(count)).rowwise().reverse();
-  return multiply(axes, rotation);
+  PrincipalAxes found{multiply(axes, rotation), {}};
+  for (const float squares : solver.eigenvalues().tail(static_cast<Eigen::Index>(count)).reverse().eval())
+    found.variances.push_back(squares / static_cast<double>(entries.rows()));
+  return found;
 }
 
 }  // namespace
 
-FloatMatrix principal_components(const Matrix& matrix, size_t count, Random random) {
+PrincipalAxes principal_axes(const Matrix& matrix, size_t count, size_t iterations, Random random) {
   count = std::min({count, matrix.columns(), matrix.rows()});
-  if (count == 0) return {matrix.rows(), 0};
+  if (count == 0) return {{matrix.columns(), 0}, {}};
   // Centring removes the background, so only the differences from it matter.
   const SparseRows entries = differences_from_background(matrix, random.subset(matrix.rows(), kMostRows));
-  FloatMatrix scores = multiply(matrix, leading_axes(entries, count, random));
+  return leading_axes(entries, count, iterations, random);
+}
+
+FloatMatrix principal_components(const Matrix& matrix, size_t count, const Random& random) {
+  const FloatMatrix axes = principal_axes(matrix, count, kUsualIterations, random).axes;
+  if (axes.columns() == 0) return {matrix.rows(), 0};
+  FloatMatrix scores = multiply(matrix, axes);
   centre_columns(scores);
   return scores;
 }

@@ -6,9 +6,17 @@
 
 namespace phenoproof {
 
-/// Each row's scores on the leading principal components of the centred columns, strongest first, by
-/// randomised subspace iteration (Halko, Martinsson and Tropp). There are fewer if the matrix is smaller.
-/// Beyond 100,000 rows the axes are learned from that many.
-FloatMatrix principal_components(const Matrix& matrix, size_t count, Random random);
+struct PrincipalAxes {
+  /// Columns by components, the strongest first.
+  FloatMatrix axes;
+  std::vector<double> variances;
+};
+
+/// Of the centred columns, by randomised subspace iteration (Halko, Martinsson and Tropp). There are fewer if
+/// the matrix is smaller. Beyond 100,000 rows they are learned from that many.
+PrincipalAxes principal_axes(const Matrix& matrix, size_t count, size_t iterations, Random random);
+
+/// Each row's centred scores on them.
+FloatMatrix principal_components(const Matrix& matrix, size_t count, const Random& random);
 
 }  // namespace phenoproof

@@ -20,6 +20,8 @@ inline const std::string kTest = "test";
 inline const std::string kRejectedLabel = "rejected";
 inline const std::string kInputLabel = "input";
 inline const std::string kOk = "ok";
+/// The status of a method that tested for a signal, found none and keeps no cell.
+inline const std::string kNoEvidence = "no_evidence";
 
 struct RunKey {
   std::string method;

@@ -81,7 +81,8 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
                 .columns = needs.columns,
                 .pooled = needs.pseudobulk,
                 .whole = needs.whole,
-                .type = outcomes.type};
+                .type = outcomes.type,
+                .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows))};
   const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
   if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {
     fitted.model.status = "class_missing_in_training";
@@ -111,6 +112,8 @@ Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cell
   scored.missing_genes = prepared.missing_genes;
   MethodInput given = make_input(input, fitted, prepared.matrix);
   given.other_cohort = options.other_cohort;
+  if (!options.other_cohort)
+    given.trained_as = pick(invert(fitted.samples, cells.cohort->samples.levels().size()), scored.samples);
   given.stand_alone = options.scale_by == ScaleBy::own_cells && cells.count_patients() >= kFewestToScaleAlone;
   scored.prediction = method.predict(fitted.model, given, fitted.type);
   restore_class_order(fitted.type, options.type, scored.prediction);

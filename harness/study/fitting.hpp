@@ -15,6 +15,8 @@ struct Fitted {
   /// As the learner saw it.
   OutcomeType type;
   Model model;
+  /// The cohort's codes of the samples that it was fitted on.
+  Indices samples = {};
 };
 
 /// A model's predictions for some cells of a cohort.

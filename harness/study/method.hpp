@@ -51,6 +51,8 @@ struct MethodInput {
   SampleProfiles profiles = {};
   /// In training, if an option names another method: its labels, as Prediction has them.
   std::vector<int16_t> labels = {};
+  /// In predicting the training cohort: for each sample, its number in training, or kAbsent.
+  Indices trained_as = {};
 };
 
 struct GeneWeight {
@@ -107,6 +109,8 @@ struct Emits {
   Names figures = {};
   /// Its scores are on a scale of their own.
   bool raw_scores = false;
+  /// Its sample scores mean something even if it keeps no cell.
+  bool scores_need_no_kept_cells = false;
 };
 
 struct MethodInfo {

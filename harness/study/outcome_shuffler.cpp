@@ -18,16 +18,20 @@ double distinct_orders(std::vector<Item> items) {
 
 }  // namespace
 
-OutcomeShuffler::OutcomeShuffler(const Selection& selection) : values_(selection.outcomes->values) {
-  const Cohort& cohort = *selection.cells.cohort;
+OutcomeShuffler::OutcomeShuffler(const Selection& selection)
+    : OutcomeShuffler(selection.outcomes->values, selection.rows_with_outcome(),
+                      selection.cells.cohort->patients.codes(),
+                      selection.judged_per_cell ? all_indices(selection.cells.cohort->cells.size())
+                                                : selection.cells.cohort->samples.codes()) {}
+
+OutcomeShuffler::OutcomeShuffler(std::vector<double> values, const Indices& rows, const Indices& patient_of,
+                                 const Indices& sample_of)
+    : values_(std::move(values)) {
   std::map<uint32_t, std::map<uint32_t, Indices>> patients;
-  for (const uint32_t row : selection.rows_with_outcome()) {
-    patients[cohort.patients.codes()[row]][selection.judged_per_cell ? row : cohort.samples.codes()[row]]
-        .push_back(row);
-  }
+  for (const uint32_t row : rows) patients[patient_of[row]][sample_of[row]].push_back(row);
   for (const auto& [code, units] : patients) {
     Patient& patient = by_sample_count_[units.size()].emplace_back();
-    for (const auto& [unit, rows] : units) patient.push_back(rows);
+    for (const auto& [unit, members] : units) patient.push_back(members);
   }
 }
 

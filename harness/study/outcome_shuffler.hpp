@@ -11,6 +11,9 @@ namespace phenoproof {
 class OutcomeShuffler {
  public:
   explicit OutcomeShuffler(const Selection& selection);
+  /// Of the values at `rows`, given the patient and the sample at every position.
+  OutcomeShuffler(std::vector<double> values, const Indices& rows, const Indices& patient_of,
+                  const Indices& sample_of);
 
   /// The outcomes, by row of the cohort, after one permutation.
   std::vector<double> shuffled(Random random) const;

@@ -6,12 +6,14 @@
 #include "harness/study/fitting.hpp"
 #include "harness/study/selection.hpp"
 #include "methods/pencil/pencil.hpp"
+#include "methods/pencil_stable/pencil_stable.hpp"
 
 namespace phenoproof {
 namespace {
 
 // A whole fit at every default, the search for c included. The argument is the number of threads.
-void pencil_fit(benchmark::State& state, const std::string& cohort) {
+void pencil_fit(benchmark::State& state, const std::shared_ptr<const Method>& method,
+                const std::string& cohort) {
   set_thread_count(static_cast<int>(state.range(0)));
   const CohortSpec spec(parse_yaml(cohort, "benchmark"));
   Selection selection;
@@ -21,7 +23,7 @@ void pencil_fit(benchmark::State& state, const std::string& cohort) {
   } catch (const MissingData& missing) {
     return state.SkipWithError(missing.what());
   }
-  const auto method = pencil_method();
+
   const Setting options = resolve_options(method->info().options, {});
   const Preprocessing preprocessing = learn_preprocessing(selection.cells, {});
   for ([[maybe_unused]] const auto iteration : state) {
@@ -39,13 +41,18 @@ void on_one_and_two_threads(benchmark::internal::Benchmark* fit) {
       benchmark::kSecond);
 }
 
-BENCHMARK_CAPTURE(pencil_fit, kang,
-                  "{path: single-cell/ifnb_pbmc_kang/kang.h5ad, sample: sample, outcome: {column: condition, "
-                  "positive: stim}}")
+const std::string kKangCohort =
+    "{path: single-cell/ifnb_pbmc_kang/kang.h5ad, sample: sample, patient: donor, outcome: {column: "
+    "condition, positive: stim}}";
+const std::string kSimulatedCohort =
+    "{simulate: {cells: 6350, genes: 10000, depth: 1600}, sample: sample, patient: patient, outcome: "
+    "{column: response, positive: R}}";
+
+BENCHMARK_CAPTURE(pencil_fit, kang, pencil_method(), kKangCohort)->Apply(on_one_and_two_threads);
+BENCHMARK_CAPTURE(pencil_fit, simulated, pencil_method(), kSimulatedCohort)->Apply(on_one_and_two_threads);
+BENCHMARK_CAPTURE(pencil_fit, stable_kang, pencil_stable_method(), kKangCohort)
     ->Apply(on_one_and_two_threads);
-BENCHMARK_CAPTURE(pencil_fit, simulated,
-                  "{simulate: {cells: 6350, genes: 10000, depth: 1600}, sample: sample, outcome: {column: "
-                  "response, positive: R}}")
+BENCHMARK_CAPTURE(pencil_fit, stable_simulated, pencil_stable_method(), kSimulatedCohort)
     ->Apply(on_one_and_two_threads);
 
 }  // namespace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/data/matrix.hpp"
+#include "harness/numerics/neighbour_graph.hpp"
+
+namespace phenoproof::stable {
+
+/// A map of cell states that is drawn without any outcome: some training cells as landmarks, each linked to
+/// its nearest.
+struct CellMap {
+  /// Genes by coordinates.
+  FloatMatrix axes;
+  FloatMatrix landmarks;
+  /// For each landmark, the nearest others.
+  std::vector<Indices> links;
+
+  WeightedGraph graph() const;
+};
+
+/// For each cell, its nearest landmarks, the nearest first.
+using Places = std::vector<Indices>;
+
+/// With no more columns than this, the map's coordinates are the columns themselves.
+inline constexpr size_t kCoordinates = 30;
+
+/// With the places of the cells that it was drawn from.
+std::pair<CellMap, Places> draw_map(const Matrix& standardised, const Random& random);
+
+Places place_cells(const CellMap& map, const Matrix& standardised);
+
+/// Groups by landmarks: the root of each group's share of cells around each landmark, after a walk over the
+/// links has smoothed it.
+FloatMatrix abundances(const CellMap& map, const Places& places, const std::vector<Indices>& groups);
+
+/// Each cell's region: the commonest among its landmarks'.
+Indices regions_of_cells(const Indices& of_landmarks, const Places& places);
+
+}  // namespace phenoproof::stable
