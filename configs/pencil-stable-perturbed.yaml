@@ -40,6 +40,7 @@ expect:
   - {method: stable_kang, perturbation: cell_order, verdict: invariant}
   - {method: stable_kang, perturbation: class_names, verdict: invariant}
   - {method: stable_kang, split: train, metric: cells_kept, min: 300}
-  - {method: stable_kang, perturbation: seed, split: train, metric: jaccard, min: 0.95}
+  - {method: stable_kang, perturbation: seed, split: train, metric: jaccard, output: ctrl, min: 0.95}
+  - {method: stable_kang, perturbation: seed, split: train, metric: jaccard, output: stim, min: 0.95}
   - {method: stable_kang, versus: pencil_kang, perturbation: drop_patients, split: train, metric: jaccard, output: ctrl, min: 0}
   - {method: stable_kang, versus: pencil_kang, perturbation: drop_patients, split: train, metric: jaccard, output: stim, min: 0}
