@@ -16,3 +16,8 @@ pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+# libsvm has neither a CMake package nor a pkg-config file.
+find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
+find_library(SVM_LIBRARY svm REQUIRED)
+add_library(libsvm::svm UNKNOWN IMPORTED)
+set_target_properties(libsvm::svm PROPERTIES IMPORTED_LOCATION ${SVM_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${SVM_INCLUDE_DIR})

@@ -1,7 +1,7 @@
 phenoproof_library(core core PUBLIC fmt::fmt PRIVATE Boost::headers OpenMP::OpenMP_CXX PkgConfig::xxhash)
 phenoproof_library(data data PUBLIC phenoproof_core)
 phenoproof_library(numerics numerics PUBLIC phenoproof_data PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway
-  PkgConfig::highway_sort)
+  PkgConfig::highway_sort libsvm::svm)
 phenoproof_library(expression expression PUBLIC phenoproof_numerics)
 phenoproof_library(annotation annotation PUBLIC phenoproof_expression)
 phenoproof_library(io io PUBLIC phenoproof_data PRIVATE HDF5::HDF5 PkgConfig::deflate PkgConfig::lzf PkgConfig::pugixml PkgConfig::yaml
