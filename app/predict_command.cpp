@@ -7,6 +7,7 @@
 #include "harness/io/tenx_reader.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
+#include "harness/study/linked_data.hpp"
 #include "harness/study/model_file.hpp"
 #include "reports/document.hpp"
 #include "reports/figures/wording.hpp"
@@ -56,7 +57,8 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
       {.kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"});
   for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
   cohort.allow_keys({"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient",
-                     "prepare", "keep", "min_cells", "order", "symbols", "former_symbols"});
+                     "prepare", "keep", "min_cells", "order", "symbols", "former_symbols", "views",
+                     "clones"});
   if (request.file.extension() == ".h5" && cohort.find("metadata") == nullptr && is_tenx_file(request.file))
     make_one_sample(cohort);
   return CohortSpec(cohort);
@@ -119,10 +121,12 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
   const Selection selection = select_cells(prepared.cells, spec, spec.keep);
   for (const std::string& column : fitted.columns) find_column(*prepared.cells.cohort, column, spec.setting);
+  check_views(fitted.views, selection.cells, spec.setting);
   const Scale scale = selection.cells.scale;
   if (fitted.whole == WholeMatrix::with_sample_sums
           ? scale != Scale::counts
-          : fitted.whole != WholeMatrix::no && !has_gene_levels(scale))
+          : fitted.whole != WholeMatrix::no && !has_gene_levels(scale) &&
+                (scale != Scale::features || fitted.preprocessing.scale != scale))
     spec.setting.fail("the model cannot score values that are {}.", name_of(scale));
   const Method* const method = find_method(saved.method, registry);
   const Cells& cells = selection.cells;

@@ -1,6 +1,7 @@
 #include "app/registry.hpp"
 
 #include "methods/baselines/baselines.hpp"
+#include "methods/manascore/manascore.hpp"
 #include "methods/pencil/pencil.hpp"
 #include "methods/pencil_stable/pencil_stable.hpp"
 #include "methods/signatures/signatures.hpp"
@@ -11,7 +12,8 @@ namespace phenoproof {
 Registry built_in_registry() {
   using namespace perturbations;
   return {.methods = {pencil_method(), pencil_stable_method(), signature_method(), marker_signature_method(),
-                      baselines::pseudobulk_logistic(), baselines::composition(), baselines::covariate(),
+                      manascore_method(), baselines::pseudobulk_logistic(), baselines::composition(),
+                      baselines::covariate(), baselines::gene_sum(), baselines::patient_identity(),
                       baselines::random()},
           .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),
                             subsample_cells(), drop_patients(), downsample_counts(), drop_genes(),

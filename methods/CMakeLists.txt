@@ -2,3 +2,4 @@ phenoproof_library(pencil pencil PUBLIC phenoproof_study PRIVATE PkgConfig::high
 phenoproof_library(baselines baselines PUBLIC phenoproof_study)
 phenoproof_library(signatures signatures PUBLIC phenoproof_study)
 phenoproof_library(pencil_stable pencil_stable PUBLIC phenoproof_study)
+phenoproof_library(manascore manascore PUBLIC phenoproof_study)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/core/hash.hpp"
+#include "harness/data/features.hpp"
 #include "harness/data/matrix.hpp"
 #include "harness/data/table.hpp"
 
@@ -84,8 +85,14 @@ struct Cohort {
   std::string embedding_name;
   /// The genes in the order of the file.
   Indices file_order;
+  /// Each cell's place in the file.
+  Indices file_rows;
+  /// Other measurements of the same cells, by name.
+  std::map<std::string, FeatureTable> views;
+  /// Empty unless the study names them.
+  Column clones;
   double stored_per_cell = 0;
-  /// Of the values, samples, patients, and the names of the cells and genes.
+  /// Of the values, views, samples, patients, clones, and the names of the cells and genes.
   Digest digest;
 };
 

@@ -34,6 +34,21 @@ Column Column::select(const Indices& rows) const {
   return {levels_, std::move(selected)};
 }
 
+Indices Column::rows_of(const Column& names) const {
+  Indices first(levels_.size(), kAbsent);
+  for (auto row = static_cast<uint32_t>(size()); row-- > 0;) {
+    if (!missing(row)) first[codes_[row]] = row;
+  }
+  Indices rows;
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto level = std::lower_bound(levels_.begin(), levels_.end(), names[i]);
+    rows.push_back(level != levels_.end() && *level == names[i]
+                       ? first[static_cast<size_t>(level - levels_.begin())]
+                       : kAbsent);
+  }
+  return rows;
+}
+
 Names column_names(const Table& table) {
   Names names;
   for (const auto& [name, column] : table) names.push_back(name);

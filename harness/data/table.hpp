@@ -26,6 +26,8 @@ class Column {
 
   /// kAbsent gives a missing value.
   Column select(const Indices& rows) const;
+  /// For each of the names, the first row that holds it, or kAbsent.
+  Indices rows_of(const Column& names) const;
 
  private:
   Names levels_;

@@ -31,7 +31,7 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
   const Selection& train = data.selection(method.design.train);
   const auto shuffler = std::make_shared<const OutcomeShuffler>(train);
   std::map<const Selection*, std::shared_ptr<const OutcomeShuffler>> shufflers{{&train, shuffler}};
-  const Folds folds = data.folds(method.design);
+  const Folds& folds = data.folds(method.design);
   Recipe recipe = unperturbed_recipe(method, data);
   const std::string purpose = "shuffle outcomes";
   const auto shuffle = [shuffler](TrainingOutcomes known, const Random& random) {
@@ -44,9 +44,9 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
   });
   for (size_t draw = 0; draw < study.permutations; ++draw) {
     const Random stream(hash_of(study.seed, "permutation", draw));
-    Pipeline pipeline(graph, recipe, train, stream, Pipeline::Keep::nothing);
+    Pipeline pipeline(graph, recipe, train, folds, stream, Pipeline::Keep::nothing);
     for (const PlannedSplit& split :
-         plan_splits(pipeline, method, folds, data, {method.name, kUnperturbed, kBaseline})) {
+         plan_splits(pipeline, method, data, {method.name, kUnperturbed, kBaseline})) {
       if (!split.selection->outcomes) continue;
       std::shared_ptr<const OutcomeShuffler>& own = shufflers[split.selection];
       if (!own) own = std::make_shared<const OutcomeShuffler>(*split.selection);

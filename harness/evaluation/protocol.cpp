@@ -22,7 +22,7 @@ Names chosen_options(const OptionSpecs& specs, const Setting& options) {
   Names chosen;
   for (const OptionSpec& spec : specs) {
     const Setting& value = options.at(spec.name);
-    if (value.canonical() != Setting::scalar("", spec.default_value).canonical())
+    if (value.canonical() != default_of(spec).canonical())
       chosen.push_back(fmt::format("{} = {}", spec.name, plainly(value)));
   }
   return chosen;
@@ -68,6 +68,12 @@ std::string describe_cohort(const Selection& selection) {
   return text + ".";
 }
 
+std::string describe_folds(const CrossValidation& design, size_t folds) {
+  if (!design.holdout) return fmt::format("cross-validated in {} folds of whole patients", folds);
+  return design.by_cell ? "judged on held-out cells of the same patients"
+                        : "judged on one given set of held-out patients";
+}
+
 std::string describe_design(const MethodSpec& method, const Plan& plan) {
   Names parts;
   Names tested;
@@ -76,7 +82,7 @@ std::string describe_design(const MethodSpec& method, const Plan& plan) {
       continue;
     if (split.key.split == kTrain) parts.push_back("trained on " + split.key.cohort);
     if (split.key.split == kCrossValidated)
-      parts.push_back(fmt::format("cross-validated in {} folds of whole patients", split.parts.size()));
+      parts.push_back(describe_folds(*method.design.cross_validation, split.parts.size()));
     if (split.key.split == kTest) tested.push_back(split.key.cohort);
   }
   if (!tested.empty()) parts.push_back("tested on " + list_in_words(tested));

@@ -1,6 +1,5 @@
 #include "harness/expression/imputation.hpp"
 
-#include "harness/core/error.hpp"
 #include "harness/expression/moments.hpp"
 #include "harness/expression/normalise.hpp"
 #include "harness/expression/quantile_scores.hpp"
@@ -31,13 +30,10 @@ Numbers relative_library_sizes(const Matrix& counts) {
 
 class Saver {
  public:
-  Saver(const Cells& cells, const Random& random) : counts_(cells.matrix), random_(random) {
-    if (cells.scale != Scale::counts)
-      throw InputError("Imputation needs counts, but the values are {}. Give the raw counts.",
-                       name_of(cells.scale));
+  Saver(Matrix counts, const Random& random) : counts_(std::move(counts)), random_(random) {
     sizes_ = relative_library_sizes(counts_);
     means_ = summarise_columns<double>(counts_, [](double& sum, size_t, float count) { sum += count; });
-    for (double& sum : means_) sum /= static_cast<double>(std::max<size_t>(cells.size(), 1));
+    for (double& sum : means_) sum /= static_cast<double>(std::max<size_t>(counts_.rows(), 1));
     const Indices filled = indices_where(sizes_.size(), [&](size_t i) { return sizes_[i] > 0; });
     learning_ = pick(filled, random.child("cells").subset(filled.size(), kMostLearningCells));
     learning_counts_ = differences_from_background(counts_, learning_).transposed();
@@ -131,18 +127,17 @@ Profiles Saver::all_posteriors(const Indices& columns, const std::vector<Numbers
 
 }  // namespace
 
-std::vector<Numbers> saver_means(const Cells& counts, const Indices& columns, const Random& random) {
+std::vector<Numbers> saver_means(const Matrix& counts, const Indices& columns, const Random& random) {
   return Saver(counts, random).predicted_posteriors(columns);
 }
 
-std::vector<Numbers> imputed_view(const Cells& counts, const Indices& columns, const Random& random) {
+std::vector<Numbers> imputed_view(const Matrix& counts, const Indices& patients, const Indices& columns,
+                                  const Random& random) {
   const Saver saver(counts, random);
   const std::vector<Numbers> means = saver.predicted_posteriors(columns);
   const Profiles posteriors = saver.all_posteriors(columns, means);
-  const Column& patients = counts.cohort->patients;
-  const std::vector<Indices> groups =
-      group_positions(pick(patients.codes(), counts.rows), patients.levels().size());
-  std::vector<Numbers> view(columns.size(), Numbers(counts.size()));
+  const std::vector<Indices> groups = group_positions(patients, distinct(patients).size());
+  std::vector<Numbers> view(columns.size(), Numbers(counts.rows()));
   parallel_for(groups.size(), [&](size_t patient) {
     const Indices& cells = groups[patient];
     const std::vector<Numbers> scores = quantile_scores(posteriors.select_rows(cells), columns);

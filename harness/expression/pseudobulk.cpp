@@ -49,19 +49,25 @@ SampleProfiles sample_profiles(const Cells& cells, Pooling pooling, size_t min_c
                  groups, pooling)};
 }
 
-Cells pseudobulk(const Cells& cells) {
+Matrix pooled_rows(const Cells& cells, const std::vector<Indices>& groups) {
   const bool genes = has_gene_levels(cells.scale);
   const bool logs = genes && !is_unlogged(cells.scale);
-  const std::vector<Indices> samples = cells.by_sample();
+
   Profiles means =
-      pooled(logs ? linear_values(cells.matrix, cells.scale) : widened(cells.matrix), samples, Pooling::mean);
+      pooled(logs ? linear_values(cells.matrix, cells.scale) : widened(cells.matrix), groups, Pooling::mean);
   if (logs) means = logged(means);
   if (genes && !logs)
     means = widened(log_normalised(narrowed(means), cells.scale, all_indices(cells.genes.size())));
+  return narrowed(means);
+}
+
+Cells pseudobulk(const Cells& cells) {
+  const std::vector<Indices> samples = cells.by_sample();
   Indices rows;
   for (const Indices& sample : samples) rows.push_back(cells.rows[sample[0]]);
   // Stored, not lazy: every fold and permutation reads it again.
-  return {cells.cohort, rows, narrowed(means), genes ? Scale::log : Scale::features, cells.genes};
+  return {cells.cohort, rows, pooled_rows(cells, samples),
+          has_gene_levels(cells.scale) ? Scale::log : Scale::features, cells.genes};
 }
 
 }  // namespace phenoproof

@@ -74,6 +74,7 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   cohort.matrix = Matrix(std::move(dataset.matrix)).select_rows(cell_order);
   cohort.cells = pick(dataset.cells, cell_order);
   cohort.genes = pick(dataset.genes, gene_order);
+  cohort.file_rows = cell_order;
   cohort.file_order = invert(gene_order, gene_order.size());
   if (!dataset.other_names.empty()) cohort.other_names = pick(dataset.other_names, gene_order);
   if (!dataset.biotypes.empty()) cohort.biotypes = pick(dataset.biotypes, gene_order);

@@ -6,6 +6,7 @@
 #include "harness/io/gene_files.hpp"
 #include "harness/study/canonical_order.hpp"
 #include "harness/study/dataset_reader.hpp"
+#include "harness/study/linked_data.hpp"
 #include "harness/study/metadata_join.hpp"
 
 namespace phenoproof {
@@ -64,9 +65,12 @@ Digest digest_of(const Cohort& cohort) {
   });
   Hasher renames;
   for (const auto& [former, present] : cohort.renames) renames.add(former).add(present);
-  return hash_of(blocks, cohort.other_names, renames.digest(), cohort.matrix.background(), cohort.scale,
-                 cohort.cells, cohort.genes, cohort.samples.levels(), cohort.samples.codes(),
-                 cohort.patients.levels(), cohort.patients.codes());
+  Hasher views;
+  for (const auto& [name, view] : cohort.views) views.add(name).add(view.names).add(view.values);
+  return hash_of(blocks, views.digest(), cohort.clones.codes(), cohort.other_names, renames.digest(),
+                 cohort.matrix.background(), cohort.scale, cohort.cells, cohort.genes,
+                 cohort.samples.levels(), cohort.samples.codes(), cohort.patients.levels(),
+                 cohort.patients.codes());
 }
 
 }  // namespace
@@ -85,6 +89,9 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
   assign_samples(spec, cohort);
   cohort.scale = settle_scale(cohort.matrix, spec, other_matrices);
   if (cohort.scale == Scale::scaled) cohort.matrix = with_minima_as_background(cohort.matrix);
+  for (const CohortSpec& view : view_specs(spec)) cohort.views[view.name()] = read_view(view, cohort, files);
+  if (const Setting* clones = spec.find("clones"))
+    cohort.clones = read_clones(*clones, cohort, files, loaded.notes);
   cohort.digest = digest_of(cohort);
 
   const Setting* const matrix = spec.find("matrix");

@@ -41,11 +41,11 @@ void check_source(const Setting& cohort) {
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
-  setting.allow_keys({"path",     "simulate",       "like",      "matrix",    "rows",
-                      "features", "values",         "metadata",  "sample",    "patient",
-                      "outcome",  "keep",           "min_cells", "endpoints", "covariates",
-                      "paired",   "batch",          "cell_type", "truth",     "files",
-                      "symbols",  "former_symbols", "prepare",   "embedding", "order"});
+  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",    "features",
+                      "values",    "metadata",  "sample",     "patient",        "outcome", "keep",
+                      "min_cells", "endpoints", "covariates", "paired",         "batch",   "cell_type",
+                      "truth",     "files",     "symbols",    "former_symbols", "prepare", "embedding",
+                      "order",     "views",     "clones",     "drop_seen"});
   check_source(setting);
   if (const Setting* simulate = find("simulate")) simulation = parse_simulation(*simulate);
   if (const Setting* steps = find("prepare")) prepare = parse_prepare(*steps);
@@ -58,6 +58,7 @@ CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
   }
   if (const Setting* filter = find("keep")) keep = CellFilter(*filter);
   if (const Setting* given = find("outcome")) outcome = OutcomeSpec(*given);
+  if (const Setting* flag = find("drop_seen")) drop_seen = flag->as_flag();
   if (const Setting* least = find("min_cells")) min_cells = least->as_count();
   if (const Setting* columns = find("covariates")) covariates = columns->as_list();
   if (const Setting* paired = find("paired")) {

@@ -42,6 +42,8 @@ struct CohortSpec {
   size_t min_cells = 1;
   /// A waiver: genes reach the methods in the order of the file.
   bool file_order = false;
+  /// As a test cohort, it loses the cells whose names were trained on.
+  bool drop_seen = false;
 };
 
 }  // namespace phenoproof

@@ -23,6 +23,10 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
                     .sample_count = samples.levels().size()};
   for (const std::string& name : fitted.columns)
     input.columns[name] = cells.cohort->metadata.at(name).select(cells.rows);
+  for (const auto& [name, view] : cells.cohort->views) {
+    if (position_of(fitted.views, name)) input.views[name] = view.select_rows(cells.rows);
+  }
+  if (cells.cohort->clones.size() > 0) input.clones = cells.cohort->clones.select(cells.rows).codes();
   if (fitted.whole == WholeMatrix::no) return input;
   input.matrix = cells.matrix;
   input.scale = cells.scale;
@@ -82,8 +86,11 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
                 .pooled = needs.pseudobulk,
                 .whole = needs.whole,
                 .type = outcomes.type,
-                .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows))};
+                .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows)),
+                .patients = distinct(pick(cells.cohort->patients.codes(), cells.rows)),
+                .views = needs.views};
   const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
+  if (needs.takes_features) fitted.preprocessing.scale = cells.scale;
   if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {
     fitted.model.status = "class_missing_in_training";
   } else if (needs.expression && preprocessing.genes.empty()) {
@@ -112,8 +119,12 @@ Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cell
   scored.missing_genes = prepared.missing_genes;
   MethodInput given = make_input(input, fitted, prepared.matrix);
   given.other_cohort = options.other_cohort;
-  if (!options.other_cohort)
+  if (!options.other_cohort) {
+    const Column& patients = cells.cohort->patients;
     given.trained_as = pick(invert(fitted.samples, cells.cohort->samples.levels().size()), scored.samples);
+    given.patients_trained_as =
+        pick(invert(fitted.patients, patients.levels().size()), distinct(pick(patients.codes(), input.rows)));
+  }
   given.stand_alone = options.scale_by == ScaleBy::own_cells && cells.count_patients() >= kFewestToScaleAlone;
   scored.prediction = method.predict(fitted.model, given, fitted.type);
   restore_class_order(fitted.type, options.type, scored.prediction);

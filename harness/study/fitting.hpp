@@ -15,8 +15,10 @@ struct Fitted {
   /// As the learner saw it.
   OutcomeType type;
   Model model;
-  /// The cohort's codes of the samples that it was fitted on.
+  /// The cohort's codes of the samples and patients that it was fitted on.
   Indices samples = {};
+  Indices patients = {};
+  Names views = {};
 };
 
 /// A model's predictions for some cells of a cohort.

@@ -20,13 +20,13 @@ void serialize(Archive& archive, Array& value) {
 
 template <class Archive>
 void serialize(Archive& archive, Fitted& value) {
-  auto& [preprocessing, columns, pooled, whole, type, model, samples] = value;
+  auto& [preprocessing, columns, pooled, whole, type, model, samples, patients, views] = value;
   auto& [genes, scaling, standardise, scale, other_names] = preprocessing;
   auto& [means, deviations] = scaling;
   auto& [kind, classes, positive] = type;
   auto& [arrays, names, figures, chosen, status] = model;
   archive(genes, means, deviations, standardise, scale, other_names, columns, pooled, whole, kind, classes,
-          positive, arrays, names, figures, chosen, status, samples);
+          positive, arrays, names, figures, chosen, status, samples, patients, views);
 }
 
 template <class Archive>

@@ -21,11 +21,14 @@ struct InputNeeds {
   Names columns = {};
   /// One row a sample in place of its cells. It cannot go with columns.
   bool pseudobulk = false;
-  /// In place of `expression`. The values are never scaled ones or features.
+  /// In place of `expression`. The values are never scaled ones, nor features unless it takes those.
   WholeMatrix whole = WholeMatrix::no;
   bool counts = false;
   /// Otherwise its replicates share one fit.
   bool seed = true;
+  bool takes_features = false;
+  /// The only views of the cohort that it will see.
+  Names views = {};
 
   bool reads_matrix() const { return expression || whole != WholeMatrix::no; }
 };
@@ -53,6 +56,11 @@ struct MethodInput {
   std::vector<int16_t> labels = {};
   /// In predicting the training cohort: for each sample, its number in training, or kAbsent.
   Indices trained_as = {};
+  /// The same for each patient.
+  Indices patients_trained_as = {};
+  std::map<std::string, FeatureTable> views = {};
+  /// Each cell's clone, numbered from 0, or kAbsent. Empty if the cohort has none.
+  Indices clones = {};
 };
 
 struct GeneWeight {

@@ -26,6 +26,7 @@ void write_model(const Path& path, const SavedModel& saved) {
   file.set_flag("standardise", fitted.preprocessing.standardise);
   file.add_dataset("classes", fitted.type.classes);
   file.add_dataset("columns", fitted.columns);
+  file.add_dataset("views", fitted.views);
   file.add_dataset("genes", fitted.preprocessing.genes);
   file.add_dataset("means", fitted.preprocessing.scaling.means);
   file.add_dataset("deviations", fitted.preprocessing.scaling.deviations);
@@ -48,7 +49,8 @@ SavedModel read_model(const Path& path) {
                         {file.child("means").read<double>(), file.child("deviations").read<double>()},
                         attribute("standardise") == "true"},
       .columns = file.child("columns").read_text(),
-      .pooled = attribute("pseudobulk") == "true"};
+      .pooled = attribute("pseudobulk") == "true",
+      .views = file.child("views").read_text()};
   const std::optional<size_t> scale = position_of(kScaleNames, attribute("values"));
   const std::optional<size_t> kind = position_of(kOutcomeKindNames, attribute("outcome"));
   const std::optional<size_t> whole = position_of(kWholeMatrixNames, attribute("whole_matrix"));

@@ -49,6 +49,11 @@ void check(const OptionSpec& spec, const Setting& value) {
 
 }  // namespace
 
+Setting default_of(const OptionSpec& spec) {
+  return spec.default_value.starts_with('[') ? parse_yaml(spec.default_value, "").renamed(spec.name)
+                                             : Setting::scalar(spec.name, spec.default_value);
+}
+
 Setting resolve_options(const OptionSpecs& specs, const Setting& given) {
   Names names;
   for (const OptionSpec& spec : specs) names.push_back(spec.name);
@@ -56,11 +61,8 @@ Setting resolve_options(const OptionSpecs& specs, const Setting& given) {
   Setting resolved{.kind = Setting::Kind::map, .where = given.where};
   for (const OptionSpec& spec : specs) {
     const bool defaulted = given.find(spec.name) == nullptr && !spec.default_value.empty();
-    const Setting value = defaulted ? Setting{.kind = Setting::Kind::scalar,
-                                              .key = spec.name,
-                                              .text = spec.default_value,
-                                              .where = given.where + "." + spec.name}
-                                    : given.at(spec.name);
+    const Setting value =
+        defaulted ? default_of(spec).relocated(given.where + "." + spec.name) : given.at(spec.name);
     check(spec, value);
     resolved.set(value);
   }

@@ -40,6 +40,9 @@ struct OptionSpec {
 
 using OptionSpecs = std::vector<OptionSpec>;
 
+/// A default in brackets is a list.
+Setting default_of(const OptionSpec& spec);
+
 /// The given options, checked, with the defaults filled in.
 Setting resolve_options(const OptionSpecs& specs, const Setting& given);
 

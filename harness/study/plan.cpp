@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/study/gene_lists.hpp"
+#include "harness/study/linked_data.hpp"
 
 namespace phenoproof {
 namespace {
@@ -21,10 +22,12 @@ void check_options(const Recipe& recipe, const Cohort& cohort) {
 
 void check_needs(const Recipe& recipe, const Selection& selection) {
   check_options(recipe, *selection.cells.cohort);
+  check_views(recipe.needs().views, selection.cells, recipe.options);
   const std::optional<OutcomeSpec>& outcome = selection.spec->outcome;
   const Cohort& cohort = *selection.cells.cohort;
   if (recipe.needs().counts ? cohort.scale != Scale::counts
-                            : recipe.needs().whole != WholeMatrix::no && !has_gene_levels(cohort.scale)) {
+                            : recipe.needs().whole != WholeMatrix::no && !has_gene_levels(cohort.scale) &&
+                                  !(recipe.needs().takes_features && cohort.scale == Scale::features)) {
     recipe.options.fail("it needs {}, but the values of cohort '{}' are {}.",
                         recipe.needs().counts ? "counts" : "counts, linear values or logs", cohort.name,
                         name_of(cohort.scale));
@@ -87,16 +90,16 @@ void add_level(Plan& plan, const Study& study, StudyData& data, const MethodSpec
                RunKey key) {
   read_gene_lists(recipe, method.design, data);
   check_recipe(recipe, method.design, data);
-  const Folds folds = data.folds(method.design);
+  const Folds& folds = data.folds(method.design);
   for (key.replicate = 0; key.replicate < study.replicates; ++key.replicate) {
-    Pipeline pipeline(plan.graph, recipe, data.selection(method.design.train, recipe.cell_choice),
+    Pipeline pipeline(plan.graph, recipe, data.selection(method.design.train, recipe.cell_choice), folds,
                       Random(hash_of(study.seed, key.replicate)), Pipeline::Keep::results);
-    for (PlannedSplit& split : plan_splits(pipeline, method, folds, data, key)) {
+    for (PlannedSplit& split : plan_splits(pipeline, method, data, key)) {
       for (const Step<Scored> part : split.parts) plan.graph.want(part);
       plan.splits.push_back(std::move(split));
     }
     if (key.perturbation == kUnperturbed && key.replicate == 0)
-      plan.models.push_back({&method, plan.graph.want(pipeline.fit_all())});
+      plan.models.push_back({&method, plan.graph.want(pipeline.fit())});
   }
 }
 
@@ -108,8 +111,8 @@ Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data) {
   return recipe;
 }
 
-std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, const Folds& folds,
-                                      StudyData& data, RunKey key) {
+std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, StudyData& data,
+                                      RunKey key) {
   std::vector<PlannedSplit> splits;
   const auto add = [&](const Selection& selection, const std::string& split,
                        std::vector<Step<Scored>> parts) {
@@ -120,11 +123,12 @@ std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& meth
   };
   add(pipeline.train(), kTrain, {pipeline.score_training()});
   std::vector<Step<Scored>> held_out;
-  for (uint32_t fold = 0; fold < folds.count; ++fold) held_out.push_back(pipeline.score_fold(folds, fold));
-  if (folds.count > 0) add(pipeline.train(), kCrossValidated, held_out);
+  for (uint32_t fold = 0; fold < pipeline.folds().count(); ++fold)
+    held_out.push_back(pipeline.score_fold(fold));
+  if (!held_out.empty()) add(pipeline.train(), kCrossValidated, held_out);
   for (const size_t cohort : method.design.test) {
     const Selection& test = data.selection(cohort, pipeline.recipe().cell_choice);
-    add(test, kTest, {pipeline.score_other(pipeline.fit_all(), test, ScaleBy::own_cells)});
+    add(test, kTest, {pipeline.score_other(test, ScaleBy::own_cells)});
   }
   return splits;
 }

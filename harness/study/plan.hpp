@@ -3,6 +3,7 @@
 #include "harness/results/tables.hpp"
 #include "harness/study/embedding.hpp"
 #include "harness/study/pipeline.hpp"
+#include "harness/study/study_data.hpp"
 
 namespace phenoproof {
 
@@ -45,8 +46,8 @@ struct Plan {
 Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data);
 
 /// One run's splits. `key` gives all but their cohort and split.
-std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, const Folds& folds,
-                                      StudyData& data, RunKey key);
+std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, StudyData& data,
+                                      RunKey key);
 
 /// The study and its data must outlive the plan.
 Plan make_plan(const Study& study, StudyData& data);

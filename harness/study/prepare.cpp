@@ -5,6 +5,7 @@
 #include "harness/expression/normalise.hpp"
 #include "harness/study/codec.hpp"
 #include "harness/study/gene_lists.hpp"
+#include "harness/study/summaries.hpp"
 
 namespace phenoproof {
 namespace {
@@ -167,10 +168,10 @@ Prepared Preparer::run(const std::shared_ptr<const Cohort>& cohort, const Cohort
     }
     const bool needs_levels =
         step.key == "qc" || (step.key == "annotate" && !step.at("use").is_word("sctype"));
-    if (needs_levels ? !has_gene_levels(cohort->scale)
-                     : step.key == "annotate" && cohort->scale == Scale::features) {
+    const Scale scale = prepared.cells.scale;
+    if (needs_levels ? !has_gene_levels(scale) : step.key == "annotate" && scale == Scale::features) {
       step.fail("it needs counts, linear values or logs, but the values of cohort '{}' are {}.", cohort->name,
-                name_of(cohort->scale));
+                name_of(scale));
     }
     if (step.key == "qc") {
       remove_poor_cells(step, files_, prepared);
@@ -178,8 +179,12 @@ Prepared Preparer::run(const std::shared_ptr<const Cohort>& cohort, const Cohort
       remove_genes(step, files_, prepared);
     } else if (step.key == "keep") {
       const Cells& cells = prepared.cells;
-      prepared.cells = cells.select(
-          pick(invert(cells.rows, cohort->cells.size()), CellFilter(step).apply(*cells.cohort, cells.rows)));
+      prepared.cells = cells.select(pick(invert(cells.rows, cells.cohort->cells.size()),
+                                         CellFilter(step).apply(*cells.cohort, cells.rows)));
+    } else if (step.key == "fractions" || step.key == "pseudobulk") {
+      prepared.cells = summarise_cells(step, prepared.cells);
+    } else if (step.key == "deconvolve") {
+      prepared.cells = deconvolve_rows(step, prepared.cells, files_, prepared.notes);
     } else {
       add_column(step, spec, prepared);
     }

@@ -6,7 +6,8 @@
 namespace phenoproof {
 
 struct Prepared {
-  /// Of a cohort with the added columns, whose rows are those of the one that was loaded.
+  /// Of a cohort with the added columns, whose rows are those of the one that was loaded unless a step has
+  /// summarised them.
   Cells cells;
   Names columns = {};
   Names notes = {};

@@ -3,7 +3,7 @@
 namespace phenoproof {
 namespace {
 
-const Names kSteps{"qc", "genes", "keep", "cluster", "annotate"};
+const Names kSteps{"qc", "genes", "keep", "cluster", "annotate", "fractions", "pseudobulk", "deconvolve"};
 const Names kTools{"markers", "sctype", "celltypist", "singler", "gate"};
 
 OptionSpec limit(const std::string& name, const std::string& help, double most = OptionSpec{}.most) {
@@ -74,6 +74,9 @@ std::vector<StepKind> step_kinds() {
                {"leiden", "none"}},
               {"resolution", number, "2", "of the clustering", 1e-6}},
              neighbourhood_options(30, 15));
+  const OptionSpecs groups{
+      {"per", word, "sample", "what each new row stands for", 0, 0, {"sample", "patient"}},
+      {"min_cells", count, "1", "of a group that gets a row", 1}};
   return {{"qc",
            "removes poor cells",
            {limit("min_genes", "detected in a cell"), limit("max_genes", "detected in a cell"),
@@ -117,7 +120,16 @@ std::vector<StepKind> step_kinds() {
                           "the reference's column of types; rows takes the profiles' own names"}})},
           {"annotate gate", "keeps the cells above the first trough of each marker's density",
            tool_options("gate", {{"genes", genes, "", "the markers"},
-                                 {"label", text, "positive", "the type of the cells that pass"}})}};
+                                 {"label", text, "positive", "the type of the cells that pass"}})},
+          {"fractions", "makes one row of each sample, with its cell types' shares as features",
+           joined({{"of", column, "cell_type", "the column of types"}}, groups)},
+          {"pseudobulk", "makes one log-normalised row of each sample's cells", groups},
+          {"deconvolve",
+           "replaces the genes of bulk rows with cell types' fractions, by nu-SVR",
+           {{"signatures", text, "none", "a table of genes by types, on a linear scale", 0, 0, {"none"}},
+            {"reference", any, "none", "or labelled cells to derive it from, as for singler", 0, 0, {"none"}},
+            {"labels", text, "cell_type", "the reference's column of types"},
+            {"genes_per_type", count, "50", "markers taken from the reference", 1}}}};
 }
 
 Setting resolve_step(const Setting& step) {

@@ -123,7 +123,7 @@ std::vector<SampleFile> list_sample_files(const Setting& files, InputFiles& inpu
     }
     SampleFile& file = listed.emplace_back(SampleFile{inputs.find(item.at("path")), {}});
     for (const Setting& entry : item.entries()) {
-      if (entry.key != "path") file.metadata[entry.key] = entry.as_text();
+      if (entry.key != "path" && entry.key != "views") file.metadata[entry.key] = entry.as_text();
     }
   }
   if (listed.empty()) files.fail("this names no file.");

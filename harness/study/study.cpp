@@ -34,18 +34,6 @@ Setting inherit_all(const Setting& siblings) {
   return resolved;
 }
 
-std::optional<CrossValidation> parse_cross_validation(const Setting& setting) {
-  if (setting.is_word("none")) return {};
-  if (setting.kind == Setting::Kind::scalar)
-    setting.fail("expected 'none' or a map such as {{folds: 5}}, found '{}'.", setting.text);
-  setting.allow_keys({"folds"});
-  const Setting folds =
-      resolve_options({{"folds", OptionKind::count, "5", "", 2, 1e15, {"each_patient"}}}, setting)
-          .at("folds");
-  return CrossValidation{folds.is_word("each_patient") ? CrossValidation::kEachPatient : folds.as_count(),
-                         folds};
-}
-
 Design parse_design(const Setting& root, const Setting& method) {
   const auto find = [&](std::string_view key) {
     return method.find(key) != nullptr ? method.find(key) : root.find(key);
@@ -143,7 +131,7 @@ void link_sources(std::vector<MethodSpec>& methods, const Names& names) {
 bool parse_calibrate(const Setting& flag, const Study& study) {
   if (!flag.as_flag()) return false;
   for (const MethodSpec& method : study.methods) {
-    if (!method.design.cross_validation ||
+    if (!method.design.cross_validation || method.design.cross_validation->holdout ||
         study.cohorts[method.design.train].outcome->kind() != OutcomeKind::two_classes) {
       flag.fail(
           "probabilities are calibrated on the cross-validated scores of a two-class outcome, and '{}' has "

@@ -4,16 +4,9 @@
 #include "harness/study/description_spec.hpp"
 #include "harness/study/expectation.hpp"
 #include "harness/study/perturbation_spec.hpp"
+#include "harness/study/splits.hpp"
 
 namespace phenoproof {
-
-struct CrossValidation {
-  static constexpr size_t kEachPatient = std::numeric_limits<size_t>::max();
-
-  size_t folds = 5;
-  /// None when it is only the default, which gives way to a cohort too small for it.
-  std::optional<Setting> requested;
-};
 
 /// Which cohorts a method is trained and judged on, as positions in Study::cohorts.
 struct Design {

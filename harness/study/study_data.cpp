@@ -10,19 +10,6 @@
 namespace phenoproof {
 namespace {
 
-// Why some fold would train without an outcome to tell apart, or nothing.
-std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patients,
-                              const Outcomes& outcomes) {
-  if (strata.patients() < 3) return fmt::format("it has only {}", count_of(strata.patients(), "patient"));
-  for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
-    const Indices cells = indices_where(
-        patients.size(), [&](size_t i) { return outcomes.values[i] == static_cast<double>(k); });
-    if (distinct(pick(patients, cells)).size() < 2)
-      return fmt::format("only one patient has the class '{}'", outcomes.type.classes[k]);
-  }
-  return "";
-}
-
 void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
   const Outcomes& outcomes = *selection.outcomes;
   const std::vector<double> values = distinct(pick(outcomes.values, selection.rows_with_outcome()));
@@ -81,34 +68,29 @@ const Selection& StudyData::selection(size_t cohort, const Setting& choice) {
                  : fmt::format("Under {}: {}", choice.key, note);
   }
   note_all(cohort, prepared.notes);
-  for (const std::string& warning : prepared.warnings) {
-    if (!position_of(warnings_, warning)) warnings_.push_back(warning);
-  }
+  warn(prepared.warnings);
   Selection& selected = selections_.emplace(key, select_cells(prepared.cells, spec, keep)).first->second;
   selected.added_columns = prepared.columns;
   return selected;
 }
 
-Folds StudyData::folds(const Design& design) {
-  if (!design.cross_validation) return {};
-  const Selection& train = selection(design.train);
-  const Cohort& cohort = *train.cells.cohort;
-  const Indices patients = pick(cohort.patients.codes(), train.rows_with_outcome());
-  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.rows_with_outcome())};
-  const PatientStrata strata = stratify_patients(patients, outcomes.values, outcomes.type);
-  const std::optional<Setting>& requested = design.cross_validation->requested;
-  if (const std::string obstacle = obstacle_to_folds(strata, patients, outcomes); !obstacle.empty()) {
-    if (requested) requested->fail("cohort '{}' cannot be cross-validated: {}.", cohort.name, obstacle);
-    note_all(design.train, {fmt::format("It cannot be cross-validated: {}.", obstacle)});
-    return {};
+const Folds& StudyData::folds(const Design& design) {
+  if (folds_.contains(&design) || !design.cross_validation) return folds_[&design];
+  std::string obstacle;
+  const Folds& made = folds_[&design] = make_folds(*design.cross_validation, selection(design.train), files_,
+                                                   Random(hash_of(study_.seed, "folds")), obstacle);
+  if (!obstacle.empty()) note_all(design.train, {fmt::format("It cannot be cross-validated: {}.", obstacle)});
+  if (made.by_cell)
+    warn({fmt::format(
+        "A holdout of {} splits cells, not patients, so its figures can come from recognising patients.",
+        study_.cohorts[design.train].name())});
+  return made;
+}
+
+void StudyData::warn(const Names& warnings) {
+  for (const std::string& warning : warnings) {
+    if (!position_of(warnings_, warning)) warnings_.push_back(warning);
   }
-  const size_t wanted = design.cross_validation->folds;
-  if (requested && wanted != CrossValidation::kEachPatient && wanted > strata.patients()) {
-    requested->fail("{} need as many patients, but cohort '{}' has {}.", count_of(wanted, "fold"),
-                    cohort.name, strata.patients());
-  }
-  const size_t count = std::min(wanted, strata.patients());
-  return {count, assign_folds(cohort, strata, outcomes.type, count, Random(hash_of(study_.seed, "folds")))};
 }
 
 void StudyData::check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs) {
@@ -130,9 +112,7 @@ void StudyData::check_transfer(size_t training, size_t test, const Setting& choi
     }
   }
   if (!needs.expression) return;
-  for (const std::string& warning : balance_warnings(selection(training), selection(test))) {
-    if (!position_of(warnings_, warning)) warnings_.push_back(warning);
-  }
+  warn(balance_warnings(selection(training), selection(test)));
   if (test_cells.cells.count_patients() < kFewestToScaleAlone) {
     note_all(
         test,

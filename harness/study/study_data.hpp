@@ -7,11 +7,6 @@
 
 namespace phenoproof {
 
-struct Folds {
-  size_t count = 0;
-  Indices of_patient;
-};
-
 /// A study's cohorts, each loaded, filtered and split once however many runs use it. Everything that can be
 /// wrong with the data is found here, before any fit.
 class StudyData {
@@ -26,7 +21,8 @@ class StudyData {
 
   /// They depend only on the seed and the unperturbed training cohort. No folds if there is no
   /// cross-validation.
-  Folds folds(const Design& design);
+  /// The reference stays valid.
+  const Folds& folds(const Design& design);
 
   /// Throws unless a method with these needs can be trained on one cohort and applied to the other.
   void check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs);
@@ -39,10 +35,12 @@ class StudyData {
 
  private:
   void note_all(size_t cohort, const Names& notes);
+  void warn(const Names& warnings);
 
   const Study& study_;
   std::map<size_t, std::shared_ptr<const Cohort>> cohorts_;
   std::map<std::pair<size_t, std::string>, Selection> selections_;
+  std::map<const Design*, Folds> folds_;
   Names notes_;
   Names warnings_;
   InputFiles files_;

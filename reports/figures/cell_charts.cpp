@@ -279,7 +279,8 @@ Chart draw_density(const Evidence& evidence, const Subject& subject, const Frame
     points.push_back(plot.at(outlines[k].back().x, 0));
     plot.canvas().line(points, legend.entries[k].paint);
   }
-  plot.rule_at_x(evidence.cutoff(run.key), {.stroke = kInk, .dash = 2});
+  const double trough = evidence.metric(run.key, "trough").value;
+  plot.rule_at_x(std::isnan(trough) ? evidence.cutoff(run.key) : trough, {.stroke = kInk, .dash = 2});
   return {std::move(plot).finish(), data};
 }
 
@@ -293,7 +294,7 @@ ChartKinds cell_charts() {
        "Each bar is a sample of the first replicate, grouped by its true class. Rejected cells are left out.",
        offer_shares, draw_shares},
       {"density",
-       "The first replicate's cell scores by their samples' true class. The dashed line is the cutoff.",
+       "The first replicate's cell scores by their samples' true class. The dashed line is a cutoff.",
        offer_densities, draw_density}};
 }
 

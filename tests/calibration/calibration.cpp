@@ -65,17 +65,16 @@ Trial run_trial(const std::string& text, const std::shared_ptr<const Method>& me
   const NullPlan nulls = plan_permutations(study, data, plan.graph);
 
   const MethodSpec& spec = study.methods[0];
-  const Folds folds = data.folds(spec.design);
-  Pipeline pipeline(plan.graph, unperturbed_recipe(spec, data), data.selection(0), Random(Digest{}),
+  const Folds& folds = data.folds(spec.design);
+  Pipeline pipeline(plan.graph, unperturbed_recipe(spec, data), data.selection(0), folds, Random(Digest{}),
                     Pipeline::Keep::nothing);
   Selection fresh;
   std::vector<PlannedSplit> on_fresh;
   if (with_fresh_cohort)
     fresh =
         select_cells(Cells::all_of(load_cohort(study.cohorts[1], data.files()).cohort), study.cohorts[1], {});
-  for (uint32_t fold = 0; fold < folds.count && with_fresh_cohort; ++fold) {
-    const Step<Scored> scored =
-        plan.graph.want(pipeline.score_other(pipeline.fit_fold(folds, fold), fresh, ScaleBy::training));
+  for (uint32_t fold = 0; fold < folds.count() && with_fresh_cohort; ++fold) {
+    const Step<Scored> scored = plan.graph.want(pipeline.score_other(fresh, ScaleBy::training, fold));
     on_fresh.push_back({{}, &spec, &fresh, fresh.outcomes->type, {scored}});
   }
 

@@ -1,0 +1,151 @@
+#include "harness/study/linked_data.hpp"
+
+#include <cmath>
+#include "harness/io/delimited.hpp"
+#include "harness/study/canonical_order.hpp"
+#include "harness/study/dataset_reader.hpp"
+#include "harness/study/gene_levels.hpp"
+#include "harness/study/sample_files.hpp"
+
+namespace phenoproof {
+namespace {
+
+// The entries of `files` that have this view, as files of their own.
+Setting files_of_view(const Setting& files, const std::string& name) {
+  Setting own = files;
+  for (Setting& file : own.items) {
+    file.set(file.at("views").at(name).renamed("path"));
+    file.erase("views");
+  }
+  return own;
+}
+
+Setting with_inherited(Setting view, const CohortSpec& spec) {
+  view.allow_keys({"path", "files", "matrix", "rows", "features", "symbols", "sample"});
+  for (const std::string_view key : {"rows", "features", "sample"}) {
+    if (view.find(key) == nullptr && spec.find(key) != nullptr) view.set(*spec.find(key));
+  }
+  return view;
+}
+
+// A cell with two beta chains has the one with more molecules, and in a tie the first by name.
+void add_contigs(const Path& path, const std::string& prefix,
+                 std::map<std::string, std::pair<double, std::string>>& by_cell) {
+  const TextTable table = read_text_table(path);
+  const Column& barcodes = table.at({"barcode"}, path);
+  const Column& chains = table.at({"chain"}, path);
+  const Column& sequences = table.at({"cdr3"}, path);
+  const Column* const productive = table.find({"productive"});
+  const Column* const molecules = table.find({"umis"});
+  for (size_t row = 0; row < barcodes.size(); ++row) {
+    if (chains[row] != "TRB" || sequences.missing(row) || sequences[row] == "None" ||
+        (productive != nullptr && !same_label((*productive)[row], "true")))
+      continue;
+    const std::pair found(molecules != nullptr ? -parse_number((*molecules)[row]).value_or(0) : 0,
+                          sequences[row]);
+    auto& best = by_cell.try_emplace(prefix + barcodes[row], found).first->second;
+    best = std::min(best, found);
+  }
+}
+
+Column sequences_from_contigs(const Setting& contigs, const Cohort& cohort, InputFiles& files) {
+  std::map<std::string, std::pair<double, std::string>> by_cell;
+  if (!contigs.is_map()) add_contigs(files.find(contigs), "", by_cell);
+  for (const Setting& sample : contigs.is_map() ? contigs.entries() : std::vector<Setting>{}) {
+    Setting::scalar("", sample.key, sample.where).as_choice(cohort.samples.levels());
+    add_contigs(files.find(sample), sample.key + "_", by_cell);
+  }
+  Names sequences;
+  for (size_t row = 0; row < cohort.cells.size(); ++row) {
+    const std::string& cell = cohort.cells[row];
+    const auto found = by_cell.find(contigs.is_map() && !cell.starts_with(cohort.samples[row] + "_")
+                                        ? cohort.samples[row] + "_" + cell
+                                        : cell);
+    sequences.push_back(found != by_cell.end() ? found->second.second : "");
+  }
+  if (distinct(sequences) == Names{""})
+    contigs.fail("no productive TRB contig has the barcode of a cell of cohort '{}', such as {}.",
+                 cohort.name, list_some(cohort.cells, 2));
+  return Column(sequences);
+}
+
+}  // namespace
+
+std::vector<CohortSpec> view_specs(const CohortSpec& spec) {
+  std::vector<CohortSpec> specs;
+  for (const Setting& given :
+       spec.find("views") != nullptr ? spec.find("views")->entries() : std::vector<Setting>{}) {
+    Setting view{.key = given.key, .where = given.where};
+    view.set(given.renamed("path"));
+    specs.emplace_back(with_inherited(given.is_map() ? given : view, spec));
+  }
+  const Setting* const files = spec.find("files");
+  if (files == nullptr || files->kind != Setting::Kind::list) return specs;
+  Names names;
+  for (const Setting& file : files->items)
+    append(names, file.is_map() && file.find("views") != nullptr ? file.at("views").keys() : Names{});
+  for (const std::string& name : distinct(names)) {
+    Setting view{.key = name, .where = files->where};
+    view.set(files_of_view(*files, name));
+
+    specs.emplace_back(with_inherited(view, spec));
+  }
+  return specs;
+}
+
+FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles& files) {
+  auto [dataset, source] = read_dataset(view, {}, files);
+  Names notes;
+  const Cohort other = in_canonical_order(std::move(dataset), source, notes);
+  const Indices rows = Column(other.cells).rows_of(Column(cohort.cells));
+  if (distinct(rows)[0] == kAbsent)
+    view.setting.fail("it names no row of cohort '{}'. That has {}; this has {}.", cohort.name,
+                      list_some(cohort.cells, 3), list_some(other.cells, 3));
+  constexpr size_t most_values = 200'000'000;
+  if (std::max(cohort.cells.size(), other.cells.size()) * other.genes.size() > most_values)
+    view.setting.fail(
+        "a view is held in full, and this has over {} values. Save only the genes that it needs.",
+        fmt::group_digits(most_values));
+  return FeatureTable::of(other.matrix, other.genes).select_rows(rows);
+}
+
+void check_views(const Names& names, const Cells& cells, const Setting& place) {
+  const Cohort& cohort = *cells.cohort;
+  for (const std::string& name : names) {
+    const auto view = cohort.views.find(name);
+    if (view == cohort.views.end()) {
+      if (name == kImputedView && cells.scale == Scale::counts) continue;
+      place.fail("the method needs the view '{}', which cohort '{}' lacks. {}", name, cohort.name,
+                 name == kImputedView ? "Give it counts to impute from, add the view under its 'views', or "
+                                        "set the method's 'views' to plain."
+                                      : "Add it under the cohort's 'views'.");
+    }
+    Indices lacking = cells.rows;
+    std::erase_if(lacking, [&](uint32_t row) { return !std::isnan(view->second.values[0][row]); });
+    if (!lacking.empty())
+      place.fail("the view '{}' of cohort '{}' lacks {}: {}.", name, cohort.name,
+                 count_of(lacking.size(), "cell"), list_some(pick(cohort.cells, lacking), 3));
+  }
+}
+
+Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& files, Names& notes) {
+  if (clones.is_map()) clones.allow_keys({"contigs"});
+  const Column sequences = clones.is_map() ? sequences_from_contigs(clones.at("contigs"), cohort, files)
+                                           : find_column(cohort, clones);
+  Indices codes = sequences.codes();
+  size_t shared = 0;
+  for (const Indices& cells : group_positions(codes, sequences.levels().size())) {
+    const bool is_public = distinct(pick(cohort.patients.codes(), cells)).size() > 1;
+    if (!is_public && !means_missing(sequences[cells[0]]) && sequences[cells[0]] != "None") continue;
+    shared += is_public ? 1 : 0;
+    for (const uint32_t cell : cells) codes[cell] = kAbsent;
+  }
+  Column own(sequences.levels(), codes);
+  notes.push_back(fmt::format(
+      "{} of {}; {} left out for being in several patients.", count_of(own.levels().size(), "clone"),
+      count_of(codes.size() - static_cast<size_t>(std::count(codes.begin(), codes.end(), kAbsent)), "cell"),
+      count_of(shared, "sequence")));
+  return own;
+}
+
+}  // namespace phenoproof

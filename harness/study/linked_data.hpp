@@ -1,0 +1,24 @@
+#pragma once
+
+#include "harness/study/cohort_spec.hpp"
+#include "harness/study/input_files.hpp"
+
+namespace phenoproof {
+
+// What a cohort takes from further files about the same rows.
+
+/// A cohort's `views`, each as a cohort of its own: a path, or a map of the keys by which a file is read. It
+/// takes the cohort's `rows` and `features` unless it has its own.
+std::vector<CohortSpec> view_specs(const CohortSpec& spec);
+
+/// Its values as they are, in the rows of the cohort that have the same names.
+FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles& files);
+
+/// Throws unless the cohort has these views of all the cells.
+void check_views(const Names& names, const Cells& cells, const Setting& place);
+
+/// Each cell's clone, from a cohort's `clones`: a column of TCR beta CDR3 sequences, or {contigs: Cell
+/// Ranger's table}. A sequence that several patients have is in no clone.
+Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& files, Names& notes);
+
+}  // namespace phenoproof

@@ -1,0 +1,143 @@
+#include "harness/study/splits.hpp"
+
+#include <bit>
+#include <cmath>
+#include <random>
+
+#include "harness/io/delimited.hpp"
+#include "harness/study/options.hpp"
+
+namespace phenoproof {
+namespace {
+
+// Why some fold would train without an outcome to tell apart, or nothing.
+std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patients,
+                              const Outcomes& outcomes) {
+  if (strata.patients() < 3) return fmt::format("it has only {}", count_of(strata.patients(), "patient"));
+  for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
+    const Indices cells = indices_where(
+        patients.size(), [&](size_t i) { return outcomes.values[i] == static_cast<double>(k); });
+    if (distinct(pick(patients, cells)).size() < 2)
+      return fmt::format("only one patient has the class '{}'", outcomes.type.classes[k]);
+  }
+  return "";
+}
+
+void check_holdout(const Setting& holdout, bool by_cell) {
+  if (holdout.find("random_state") == nullptr) {
+    holdout.allow_keys({"path", "column", "test", "random_state"});
+    holdout.at("column").as_text();
+    const ValueTest checked(holdout.at("test"));
+    return;
+  }
+  holdout.allow_keys({"random_state", "share"});
+  holdout.at("random_state").as_count(0, std::numeric_limits<uint32_t>::max());
+  holdout.at("share").as_number(0.01, 0.99);
+  if (!by_cell) holdout.fail("this splits each sample's cells, so it needs 'unit: cell'.");
+}
+
+// NumPy's legacy permutation, whose first rows scikit-learn's train_test_split holds out.
+Indices as_scikit_learn_splits(Indices rows, const Setting& holdout) {
+  std::mt19937 generator(static_cast<uint32_t>(holdout.at("random_state").as_count()));
+  for (size_t i = rows.size(); i-- > 1;) {
+    size_t j = i + 1;
+    while (j > i) j = generator() & (std::bit_ceil(i + 1) - 1);
+    std::swap(rows[i], rows[j]);
+  }
+  rows.resize(
+      static_cast<size_t>(std::ceil(holdout.at("share").as_number() * static_cast<double>(rows.size()))));
+  return rows;
+}
+
+// By row of the cohort. A table's first column names cells, samples or patients.
+Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& files) {
+  if (holdout.find("path") == nullptr) return find_column(cohort, holdout.at("column"));
+  const Path path = files.find(holdout.at("path"));
+  const TextTable table = read_text_table(path);
+  const Column& parts = table.at({holdout.at("column").text}, path);
+  for (const Column& names : {Column(cohort.cells), cohort.samples, cohort.patients}) {
+    for (const Column& keys : table.columns) {
+      const Indices rows = keys.rows_of(names);
+      if (&keys != &parts && distinct(rows)[0] != kAbsent) return parts.select(rows);
+    }
+  }
+  holdout.at("path").fail("no column names a cell, a sample or a patient of cohort '{}'.", cohort.name);
+}
+
+Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& files) {
+  const Cohort& cohort = *cells.cohort;
+  Indices rows;
+  if (holdout.find("random_state") != nullptr) {
+    for (const Indices& sample : cells.by_sample()) {
+      const Indices own = pick(cells.rows, sample);
+      append(rows, as_scikit_learn_splits(pick(own, order_of(pick(cohort.file_rows, own))), holdout));
+    }
+    return distinct(rows);
+  }
+  const Column parts = holdout_column(holdout, cohort, files);
+  const std::vector<bool> passes = ValueTest(holdout.at("test")).passing(parts);
+  rows = cells.rows;
+  std::erase_if(rows, [&](uint32_t row) { return parts.missing(row) || !passes[parts.codes()[row]]; });
+  if (rows.empty() || rows.size() == cells.size())
+    holdout.at("test").fail("this holds out {} cell. The column has: {}.", rows.empty() ? "no" : "every",
+                            list_some(parts.levels(), 20));
+  return rows;
+}
+
+Folds make_holdout(const CrossValidation& design, const Cells& cells, InputFiles& files) {
+  const Setting& holdout = *design.holdout;
+  const Indices rows = held_out_rows(holdout, cells, files);
+  if (design.by_cell) return {{rows}, true, true};
+  const Indices patients = distinct(pick(cells.cohort->patients.codes(), rows));
+  const Indices whole = indices_where(cells.size(), [&](size_t i) {
+    return std::binary_search(patients.begin(), patients.end(), cells.patient(i));
+  });
+  if (whole.size() > rows.size())
+    holdout.fail(
+        "this puts a patient's cells on both sides. To allow that, as some papers do, add 'unit: cell'.");
+  return {{patients}, false, true};
+}
+
+}  // namespace
+
+std::optional<CrossValidation> parse_cross_validation(const Setting& setting) {
+  if (setting.is_word("none")) return {};
+  if (setting.kind == Setting::Kind::scalar)
+    setting.fail("expected 'none' or a map such as {{folds: 5}}, found '{}'.", setting.text);
+  setting.allow_keys({"folds", "holdout", "unit"});
+  if (const Setting* given_holdout = setting.find("holdout")) {
+    setting.allow_keys({"holdout", "unit"});
+    const bool by_cell =
+        setting.find("unit") != nullptr && setting.at("unit").as_choice({"patient", "cell"}) == 1;
+    check_holdout(*given_holdout, by_cell);
+    return CrossValidation{1, *given_holdout, by_cell, setting};
+  }
+  if (const Setting* unit = setting.find("unit"))
+    unit->fail("folds always move whole patients. Only a 'holdout' takes a unit.");
+  const Setting count =
+      resolve_options({{"folds", OptionKind::count, "5", "", 2, 1e15, {"each_patient"}}}, setting)
+          .at("folds");
+  return CrossValidation{
+      .folds = count.is_word("each_patient") ? CrossValidation::kEachPatient : count.as_count(),
+      .requested = count};
+}
+
+Folds make_folds(const CrossValidation& design, const Selection& train, InputFiles& files,
+                 const Random& random, std::string& obstacle) {
+  const Cohort& cohort = *train.cells.cohort;
+  if (design.holdout) return make_holdout(design, train.cells, files);
+  const Indices patients = pick(cohort.patients.codes(), train.rows_with_outcome());
+  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.rows_with_outcome())};
+  const PatientStrata strata = stratify_patients(patients, outcomes.values, outcomes.type);
+  obstacle = obstacle_to_folds(strata, patients, outcomes);
+  if (!obstacle.empty() && design.requested)
+    design.requested->fail("cohort '{}' cannot be cross-validated: {}.", cohort.name, obstacle);
+  if (!obstacle.empty()) return {};
+  if (design.requested && design.folds != CrossValidation::kEachPatient && design.folds > strata.patients())
+    design.requested->fail("{} need as many patients, but cohort '{}' has {}.",
+                           count_of(design.folds, "fold"), cohort.name, strata.patients());
+  const size_t count = std::min(design.folds, strata.patients());
+  return {group_positions(assign_folds(cohort, strata, outcomes.type, count, random), count)};
+}
+
+}  // namespace phenoproof

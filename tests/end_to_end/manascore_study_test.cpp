@@ -1,0 +1,113 @@
+
+#include "harness/numerics/ranks.hpp"
+#include "tests/support/studies.hpp"
+
+namespace phenoproof {
+namespace {
+
+// Four patients of 40 cells. The last 10 of each are reactive, and have much CXCL13.
+class ManascoreStudy : public testing::Test {
+ protected:
+  ManascoreStudy() {
+    std::string cells = "cell,CXCL13,ENTPD1,IL7R,patient,reactive,cdr3,part\n";
+    std::string contigs = "barcode,chain,cdr3,productive,umis\n";
+    std::string view;
+    for (int i = 0; i < 160; ++i) {
+      const int patient = i / 40;
+      const bool reactive = i % 40 >= 30;
+      // Of a patient's three clones, the second has three reactive cells and the third has seven.
+      const std::string clone = i % 40 == 0 ? "CASSPUBLIC"
+                                            : fmt::format("CASS{}{}", patient,
+                                                          i % 40 < 25                  ? "A"
+                                                          : i % 40 < 28 || i % 40 > 32 ? "C"
+                                                                                       : "B");
+      cells +=
+          fmt::format("c{},{},{},{},p{},{},{},{}\n", i, (reactive ? 4 : 0) + 0.01 * (i % 7), 0.1 * (i % 3),
+                      0.1 * (i % 5), patient, reactive ? "yes" : "no", clone, i % 2 == 0 ? "test" : "train");
+      contigs +=
+          fmt::format("c{0},TRA,CAV,true,9\nc{0},TRB,CASSWEAK,true,1\nc{0},TRB,{1},True,5\n", i, clone);
+      view.insert(0, fmt::format("c{},0.5,{},0.5\n", i, reactive ? -1 : 1));
+    }
+    contigs_ = folder_.write("contigs.csv", contigs).string();
+    view_ = folder_.write("view.csv", "cell,CXCL13,ENTPD1,IL7R\n" + view).string();
+    study_ = fmt::format(R"(
+cohorts:
+  tumours:
+    path: {}
+    features: [CXCL13, ENTPD1, IL7R]
+    values: features
+    views: {{imputed: {}}}
+    sample: patient
+    outcome: {{column: reactive, positive: yes}}
+    embedding: none
+methods:
+  manascore: {{trees: 10}}
+cross_validation: {{folds: each_patient}}
+replicates: 1
+bootstrap: 0
+)",
+                         folder_.write("cells.csv", cells).string(), view_);
+  }
+
+  Scratch folder_;
+  std::string study_;
+  std::string contigs_;
+  std::string view_;
+};
+
+TEST_F(ManascoreStudy, FindsThePlantedCellsInHeldOutPatients) {
+  const StudyRun run(study_);
+  EXPECT_EQ(run.value("auc", "cv"), 1);
+  EXPECT_EQ(run.value("high_cells", "train"), 40);
+  EXPECT_EQ(numbers_of(run.rows("samples.csv", {{"split", "cv"}}), "score"), Numbers(4, 0.25));
+}
+
+TEST_F(ManascoreStudy, JoinsAViewByName) {
+  EXPECT_EQ(StudyRun(study_, {"methods={gene_sum: {down: [ENTPD1], view: imputed}}"}).value("auc", "cv"), 1);
+  EXPECT_THAT(refusal_of(study_, {"cohorts.tumours.views=none"}), HasSubstr("needs the view 'imputed'"));
+  const Path part = folder_.write("part.csv", "cell,CXCL13,ENTPD1,IL7R\nc0,1,1,1\n");
+  EXPECT_THAT(refusal_of(study_, {"cohorts.tumours.views.imputed=" + part.string()}),
+              HasSubstr("lacks 159 cells"));
+}
+
+TEST_F(ManascoreStudy, CallsClonesFromAColumnOrFromContigs) {
+  for (const std::string& clones : {std::string("cdr3"), "{contigs: " + contigs_ + "}"}) {
+    const StudyRun run(study_, {"cohorts.tumours.clones=" + clones});
+    EXPECT_EQ(run.value("reactive_clones", "train"), 4);
+    EXPECT_EQ(run.value("cells_kept", "train", {{"output", "yes"}}), 40);
+    EXPECT_NEAR(run.value("kept_fraction", "train"), 39.0 / 40, 1e-9);
+    EXPECT_EQ(run.rows("cells.csv.gz", {{"split", "train"}, {"cell", "c25"}}).at(0).at("label"), "yes");
+    EXPECT_EQ(run.rows("cells.csv.gz", {{"split", "train"}, {"cell", "c30"}}).at(0).at("label"), "no");
+  }
+}
+
+TEST_F(ManascoreStudy, AHoldoutSplitsPatientsOnlyWhenAsked) {
+  EXPECT_THAT(refusal_of(study_, {"cross_validation={holdout: {column: part, test: test}}"}),
+              HasSubstr("add 'unit: cell'"));
+  const StudyRun by_cell(study_, {"cross_validation={holdout: {column: part, test: test}, unit: cell}"});
+  EXPECT_EQ(by_cell.metric("auc", "cv").at("n"), "80");
+  EXPECT_EQ(by_cell.metric("auc", "train").at("n"), "80");
+  const Path parts = folder_.write("parts.csv", "name,part\np3,test\np0,train\n");
+  const StudyRun by_patient(
+      study_, {"cross_validation={holdout: {column: part, test: test, path: " + parts.string() + "}}"});
+  EXPECT_EQ(by_patient.rows("samples.csv", {{"split", "cv"}}).at(0).at("patient"), "p3");
+  EXPECT_EQ(by_patient.metric("auc", "train").at("n"), "120");
+}
+
+TEST_F(ManascoreStudy, PredictsFromTheSavedModel) {
+  const StudyRun run(study_);
+  const std::string command = fmt::format("phenoproof predict {} cells.csv --out new", run.out().string());
+  EXPECT_THAT(run_shell(folder_, command).output, HasSubstr("needs the view 'imputed'"));
+  ASSERT_EQ(run_shell(folder_, command + " --set views.imputed=view.csv").status, 0);
+  EXPECT_EQ(numbers_of(read_records(folder_ / "new/samples.csv"), "score"), Numbers(4, 0.25));
+}
+
+TEST(ManascoreOnCounts, ImputesItsOwnView) {
+  const StudyRun run(kSmallStudy, {"cohorts.first.outcome={column: state, positive: {matches: exhausted}}",
+                                   "methods={manascore: {views: imputed, trees: 10}}",
+                                   "cross_validation={folds: 2}", "replicates=1"});
+  EXPECT_GT(run.value("auc", "cv"), 0.8);
+}
+
+}  // namespace
+}  // namespace phenoproof
