@@ -121,7 +121,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
   const Selection selection = select_cells(prepared.cells, spec, spec.keep);
   for (const std::string& column : fitted.columns) find_column(*prepared.cells.cohort, column, spec.setting);
-  check_views(fitted.views, selection.cells, spec.setting);
+  check_views(fitted.views, fitted.views, selection, spec.setting);
   const Scale scale = selection.cells.scale;
   if (fitted.whole == WholeMatrix::with_sample_sums
           ? scale != Scale::counts

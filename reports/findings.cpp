@@ -109,6 +109,27 @@ std::string describe_training(const Evidence& evidence,
       std::isnan(shuffled) ? "" : fmt::format("; on shuffled outcomes it reaches {:.2f}", shuffled));
 }
 
+Names judge_endpoints(const Evidence& evidence, const std::string& method) {
+  Names parts;
+  for (const MetricSeries& series : evidence.metrics().all()) {
+    const MetricRow& row = series.median();
+    if (row.key.method != method || row.key.perturbation != kUnperturbed || row.key.split == kTrain ||
+        row.endpoint.empty() || !is_headline(row.metric) || std::isnan(row.value))
+      continue;
+    parts.push_back(fmt::format("gives {} {} for {}{} {}", name_metric(row.metric), describe_estimate(row),
+                                row.endpoint, row.output.empty() ? "" : " by its score of " + row.output,
+                                describe_place(row.key)));
+  }
+  return parts;
+}
+
+std::string describe_no_evidence(double p) {
+  if (p <= kSignificant)
+    return fmt::format(" It finds a signal ({}), but in no cell strongly enough to keep it.", describe_p(p));
+  return fmt::format(" There is no evidence that any cell follows the outcome ({}), so it keeps none.",
+                     describe_p(p));
+}
+
 Section prediction_findings(const Evidence& evidence) {
   Section section{.heading = "Does it predict?"};
   for (const std::string& method : evidence.methods()) {
@@ -122,13 +143,12 @@ Section prediction_findings(const Evidence& evidence) {
     if (splits.empty()) continue;
     Names parts;
     for (size_t k = 1; k < splits.size(); ++k) append(parts, judge_split(evidence, splits[k]));
+    append(parts, judge_endpoints(evidence, method));
     if (parts.empty()) parts.emplace_back("has no held-out figure");
     section.bullets.push_back(
         fmt::format("{} {}. {}.", method, fmt::join(parts, ". It "), describe_training(evidence, splits)));
     if (const MetricRow& trained = *splits[0][0]; trained.status == kNoEvidence)
-      section.bullets.back() +=
-          fmt::format(" There is no evidence that any cell follows the outcome ({}), so it keeps none.",
-                      describe_p(evidence.metric(trained.key, "evidence_p").value));
+      section.bullets.back() += describe_no_evidence(evidence.metric(trained.key, "evidence_p").value);
   }
   return section;
 }
@@ -225,6 +245,17 @@ std::string describe_instability(const std::vector<const VerdictRow*>& rows) {
                      rows[0]->method, list_in_words(parts, 4));
 }
 
+std::string note_missing_figures(const Results& results, const VerdictRow& verdict) {
+  const auto lacking = rows_that(results.metrics, [&](const MetricRow& row) {
+    return row.key.method == verdict.method && row.key.perturbation == verdict.perturbation &&
+           row.endpoint.empty() && is_headline(row.metric) && std::isnan(row.value) &&
+           row.status != "no_pairs";
+  });
+  return lacking.empty() ? ""
+                         : fmt::format(" Some runs have no {}, since {}, and count as chance.",
+                                       name_metric(lacking[0]->metric), explain_status(lacking[0]->status));
+}
+
 void add_perturbation_findings(const Results& results, const std::string& method, Section& moves,
                                Section& holds) {
   const auto own = rows_that(
@@ -241,8 +272,9 @@ void add_perturbation_findings(const Results& results, const std::string& method
     } else if (const auto moved = with_verdict(rows, Verdict::sensitive); !moved.empty()) {
       Names levels;
       for (const VerdictRow* row : moved) add_once(levels, row->level);
-      moves.bullets.push_back(fmt::format("{} is sensitive to {} ({}). At worst, {}.", method, perturbation,
-                                          list_some(levels, 4), describe_largest(moved)));
+      moves.bullets.push_back(fmt::format("{} is sensitive to {} ({}). At worst, {}.{}", method, perturbation,
+                                          list_some(levels, 4), describe_largest(moved),
+                                          note_missing_figures(results, *moved[0])));
     } else {
       // What is unstable has its own sentence, and can neither hold nor move.
       std::erase_if(rows, [](const VerdictRow* row) { return row->verdict == name_of(Verdict::unstable); });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "reports/figures/wording.hpp"
 #include "reports/findings.hpp"
@@ -203,6 +204,23 @@ Section associations(const Results& results) {
   return section;
 }
 
+Section cell_types(const Results& results) {
+  Section section{.heading = "Cell types against the outcome",
+                  .table = {{"cohort", "test", "of", "value", "p", "adjusted p"}},
+                  .legend =
+                      "Values are log2 fold changes, or for components a correlation. Each type's first gene "
+                      "is shown; differential.csv.gz has all."};
+  std::set<std::pair<std::string, std::string>> shown;
+  for (const DifferentialRow& row : results.differential) {
+    if (row.test == "expression" && !shown.emplace(row.cohort, row.cell_type).second) continue;
+    section.table.push_back({row.cohort, fmt::format("{}, {}", row.test, row.design),
+                             std::string(trim(row.cell_type + " " + row.gene)), describe_finding(row.finding),
+                             describe_value("p", row.finding.p),
+                             describe_value("p", row.finding.p_adjusted)});
+  }
+  return section;
+}
+
 Section overlaps(const MetricIndex& metrics) {
   Pivot pivot({"method", "perturbation", "level"});
   for (const MetricSeries& series : metrics.all()) {
@@ -244,13 +262,14 @@ Section perturbed_figures(const MetricIndex& metrics) {
 Summary summarise(const Evidence& evidence) {
   const Results& results = evidence.results;
   const MetricIndex& metrics = evidence.metrics();
-  return {{{.heading = "Failed steps", .bullets = results.failures}, warnings(results)},
-          state_findings(evidence),
-          verdicts(results),
-          {overlaps(metrics), performance(metrics, results), labels(results), comparisons(results),
-           verdicts_by_level(results), perturbed_figures(metrics), associations(results)},
-          expectations(results),
-          {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}};
+  return {
+      {{.heading = "Failed steps", .bullets = results.failures}, warnings(results)},
+      state_findings(evidence),
+      verdicts(results),
+      {overlaps(metrics), performance(metrics, results), labels(results), comparisons(results),
+       verdicts_by_level(results), perturbed_figures(metrics), associations(results), cell_types(results)},
+      expectations(results),
+      {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}};
 }
 
 Document as_document(const Results& results, const Summary& summary) {

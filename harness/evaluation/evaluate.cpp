@@ -1,10 +1,12 @@
 #include "harness/evaluation/evaluate.hpp"
 
 #include <fmt/ranges.h>
+#include <set>
 
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/associations.hpp"
 #include "harness/evaluation/comparisons.hpp"
+#include "harness/evaluation/differential.hpp"
 #include "harness/evaluation/expectations.hpp"
 #include "harness/evaluation/listings.hpp"
 #include "harness/evaluation/overlap.hpp"
@@ -116,6 +118,13 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   const std::vector<const SplitResult*> typical = median_replicates(splits, by_key);
   results.comparisons = compare_methods(typical, resampling(0));
   results.associations = associate(typical);
+  std::set<const Selection*> tested;
+  for (const SplitResult* split : typical) {
+    const Selection& selection = *split->plan->selection;
+    if (!tested.insert(&selection).second) continue;
+    append(results.differential, test_cell_types(selection, Random(hash_of(study.seed, "components"))));
+    append(results.fractions, list_fractions(selection));
+  }
   results.outcomes = list_outcomes(splits);
   for (const SplitResult* split : typical) list_calls(*split, results);
   for (const MethodSpec& method : study.methods) {

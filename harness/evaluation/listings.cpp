@@ -124,6 +124,22 @@ std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& spl
   return rows;
 }
 
+std::vector<FractionRow> list_fractions(const Selection& selection) {
+  const std::vector<Setting>& steps = selection.spec->prepare;
+  if (std::none_of(steps.begin(), steps.end(),
+                   [](const Setting& step) { return step.key == "fractions" || step.key == "deconvolve"; }))
+    return {};
+  const Cells& cells = selection.cells;
+  const FeatureTable table = FeatureTable::of(cells.matrix, cells.gene_names().names);
+  std::vector<FractionRow> rows;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    for (size_t type = 0; type < table.names.size(); ++type)
+      rows.push_back(
+          {cells.cohort->name, cells.cohort->cells[cells.rows[i]], table.names[type], table.values[type][i]});
+  }
+  return rows;
+}
+
 void list_embeddings(const Plan& plan, Results& results) {
   for (const PlannedEmbedding& planned : plan.embeddings) {
     const Cohort& cohort = *planned.selection->cells.cohort;

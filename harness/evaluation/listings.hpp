@@ -22,4 +22,7 @@ std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& spl
 /// Adds the embeddings, or their failures.
 void list_embeddings(const Plan& plan, Results& results);
 
+/// None unless a step made the cohort's features cell types' fractions.
+std::vector<FractionRow> list_fractions(const Selection& selection);
+
 }  // namespace phenoproof

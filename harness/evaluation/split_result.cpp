@@ -19,8 +19,11 @@ void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
     for (const Numbers& scores : part.prediction.sample_scores) samples[i].scores.push_back(scores[i]);
     samples[i].cutoff = part.prediction.cutoff;
   }
+  // Where cells are judged by their own scores, they need none of their sample.
+  const bool by_cell = result.plan->selection->judged_per_cell && !part.prediction.cell_scores.empty();
   result.unscored_samples += std::erase_if(samples, [&](const SampleResult& sample) {
-    return sample.cells < result.plan->selection->spec->min_cells || std::isnan(sample.scores[0]);
+    return sample.cells < result.plan->selection->spec->min_cells ||
+           (std::isnan(sample.scores[0]) && !by_cell);
   });
   append(result.samples, samples);
 }

@@ -30,7 +30,7 @@ struct SplitResult {
   /// The cohort's rows, ascending, which `cells` follows.
   Indices rows;
   Prediction cells;
-  /// Those that are large enough, and that the method gave a score.
+  /// Those that are large enough, and that the method gave a score or whose cells are judged by their own.
   std::vector<SampleResult> samples;
   size_t unscored_samples = 0;
   std::string status = kOk;

@@ -86,6 +86,34 @@ struct AssociationRow {
   }
 };
 
+struct DifferentialRow {
+  std::string cohort;
+  /// abundance, expression or components.
+  std::string test;
+  std::string design;
+  std::string cell_type;
+  std::string gene = {};
+  Finding finding = {};
+
+  static constexpr std::string_view kFile = "differential.csv.gz";
+  static constexpr std::string_view kHeader = "cohort,test,design,cell_type,gene,FINDING";
+  static auto fields(auto& row) {
+    return std::tie(row.cohort, row.test, row.design, row.cell_type, row.gene, row.finding);
+  }
+};
+
+/// What `fractions` or `deconvolve` gave.
+struct FractionRow {
+  std::string cohort;
+  std::string sample;
+  std::string cell_type;
+  double fraction = 0;
+
+  static constexpr std::string_view kFile = "fractions.csv";
+  static constexpr std::string_view kHeader = "cohort,sample,cell_type,fraction";
+  static auto fields(auto& row) { return std::tie(row.cohort, row.sample, row.cell_type, row.fraction); }
+};
+
 inline const std::string kMet = "met";
 inline const std::string kNotMet = "not met";
 /// It matches no row of the results.

@@ -43,6 +43,8 @@ struct Results {
   std::vector<VerdictRow> verdicts;
   std::vector<ComparisonRow> comparisons;
   std::vector<AssociationRow> associations;
+  std::vector<DifferentialRow> differential;
+  std::vector<FractionRow> fractions;
   std::vector<ExpectationRow> expectations;
   std::vector<MarkerRow> markers;
   std::vector<EnrichmentRow> enrichments;
@@ -58,9 +60,10 @@ struct Results {
   /// Every table but the two with a row for every cell.
   static auto tables(auto& results) {
     return std::tie(results.metrics, results.overlaps, results.samples, results.outcomes, results.genes,
-                    results.verdicts, results.comparisons, results.associations, results.expectations,
-                    results.markers, results.enrichments, results.profiles, results.embedding,
-                    results.cell_values, results.rocs, results.confusions, results.nulls);
+                    results.verdicts, results.comparisons, results.associations, results.differential,
+                    results.fractions, results.expectations, results.markers, results.enrichments,
+                    results.profiles, results.embedding, results.cell_values, results.rocs,
+                    results.confusions, results.nulls);
   }
 };
 

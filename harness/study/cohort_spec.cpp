@@ -1,5 +1,6 @@
 #include "harness/study/cohort_spec.hpp"
 
+#include "harness/study/differential_spec.hpp"
 #include "harness/study/prepare_spec.hpp"
 #include "harness/study/simulation_spec.hpp"
 
@@ -41,11 +42,11 @@ void check_source(const Setting& cohort) {
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
-  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",    "features",
-                      "values",    "metadata",  "sample",     "patient",        "outcome", "keep",
-                      "min_cells", "endpoints", "covariates", "paired",         "batch",   "cell_type",
-                      "truth",     "files",     "symbols",    "former_symbols", "prepare", "embedding",
-                      "order",     "views",     "clones",     "drop_seen"});
+  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",        "features",
+                      "values",    "metadata",  "sample",     "patient",        "outcome",     "keep",
+                      "min_cells", "endpoints", "covariates", "paired",         "batch",       "cell_type",
+                      "truth",     "files",     "symbols",    "former_symbols", "prepare",     "embedding",
+                      "order",     "views",     "clones",     "drop_seen",      "differential"});
   check_source(setting);
   if (const Setting* simulate = find("simulate")) simulation = parse_simulation(*simulate);
   if (const Setting* steps = find("prepare")) prepare = parse_prepare(*steps);
@@ -59,6 +60,7 @@ CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
   if (const Setting* filter = find("keep")) keep = CellFilter(*filter);
   if (const Setting* given = find("outcome")) outcome = OutcomeSpec(*given);
   if (const Setting* flag = find("drop_seen")) drop_seen = flag->as_flag();
+  if (const Setting* tests = find("differential")) resolve_differential(*tests);
   if (const Setting* least = find("min_cells")) min_cells = least->as_count();
   if (const Setting* columns = find("covariates")) covariates = columns->as_list();
   if (const Setting* paired = find("paired")) {

@@ -138,8 +138,10 @@ Names leak_warnings(const Selection& train, const Selection& test) {
   const Names genes = common(from.genes, to.genes);
   const std::vector<Digest> seen = distinct(fingerprints(train.cells, genes));
   const std::vector<Digest> tested = fingerprints(test.cells, genes);
+  const Names named = test.spec->drop_seen ? distinct(pick(from.cells, train.cells.rows)) : Names{};
   const Indices copies = indices_where(tested.size(), [&](size_t i) {
-    return tested[i] != Digest{} && std::binary_search(seen.begin(), seen.end(), tested[i]);
+    const bool dropped = std::binary_search(named.begin(), named.end(), to.cells[test.cells.rows[i]]);
+    return !dropped && tested[i] != Digest{} && std::binary_search(seen.begin(), seen.end(), tested[i]);
   });
   if (!copies.empty()) {
     warnings.push_back(fmt::format("{} has {} identical to training cells of {} ({}), so it is not held out.",

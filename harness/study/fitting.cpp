@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "harness/expression/pseudobulk.hpp"
+#include "harness/study/gene_levels.hpp"
+#include "harness/study/linked_data.hpp"
 
 namespace phenoproof {
 namespace {
@@ -24,7 +26,8 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
   for (const std::string& name : fitted.columns)
     input.columns[name] = cells.cohort->metadata.at(name).select(cells.rows);
   for (const auto& [name, view] : cells.cohort->views) {
-    if (position_of(fitted.views, name)) input.views[name] = view.select_rows(cells.rows);
+    if (position_of(fitted.views, name) || name == kImputedView)
+      input.views[name] = view.select_rows(cells.rows);
   }
   if (cells.cohort->clones.size() > 0) input.clones = cells.cohort->clones.select(cells.rows).codes();
   if (fitted.whole == WholeMatrix::no) return input;
@@ -88,7 +91,7 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
                 .type = outcomes.type,
                 .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows)),
                 .patients = distinct(pick(cells.cohort->patients.codes(), cells.rows)),
-                .views = needs.views};
+                .views = given_views(needs.views, *cells.cohort)};
   const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
   if (needs.takes_features) fitted.preprocessing.scale = cells.scale;
   if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {

@@ -18,6 +18,7 @@ struct Fitted {
   /// The cohort's codes of the samples and patients that it was fitted on.
   Indices samples = {};
   Indices patients = {};
+  /// Those that the training cohort gave it.
   Names views = {};
 };
 

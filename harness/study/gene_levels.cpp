@@ -1,5 +1,6 @@
 #include "harness/study/gene_levels.hpp"
 
+#include "harness/core/error.hpp"
 #include "harness/expression/gene_matching.hpp"
 #include "harness/expression/imputation.hpp"
 #include "harness/expression/normalise.hpp"
@@ -35,6 +36,8 @@ std::vector<Numbers> gene_levels(const MethodInput& input, const std::string& vi
   const Indices columns = columns_in_view(input, view, genes);
   if (view == kPlainView)
     return FeatureTable::of(log_normalised(input.matrix, input.scale, columns), genes).values;
+  if (!input.views.contains(view) && input.scale != Scale::counts)
+    throw InputError("The view '{}' is made from counts, but the values are {}.", view, name_of(input.scale));
   const Indices present = indices_where(columns.size(), [&](size_t j) { return columns[j] != kAbsent; });
   std::vector<Numbers> found =
       input.views.contains(view)

@@ -64,8 +64,10 @@ Column sequences_from_contigs(const Setting& contigs, const Cohort& cohort, Inpu
     sequences.push_back(found != by_cell.end() ? found->second.second : "");
   }
   if (distinct(sequences) == Names{""})
-    contigs.fail("no productive TRB contig has the barcode of a cell of cohort '{}', such as {}.",
-                 cohort.name, list_some(cohort.cells, 2));
+    contigs.fail(
+        "no productive TRB contig has the barcode of a cell of cohort '{}', such as {}. If the cells were "
+        "renamed, give their sequences as a column.",
+        cohort.name, list_some(cohort.cells, 2));
   return Column(sequences);
 }
 
@@ -75,6 +77,7 @@ std::vector<CohortSpec> view_specs(const CohortSpec& spec) {
   std::vector<CohortSpec> specs;
   for (const Setting& given :
        spec.find("views") != nullptr ? spec.find("views")->entries() : std::vector<Setting>{}) {
+    if (given.key == kImputedView && given.is_word("from_counts")) continue;
     Setting view{.key = given.key, .where = given.where};
     view.set(given.renamed("path"));
     specs.emplace_back(with_inherited(given.is_map() ? given : view, spec));
@@ -94,7 +97,9 @@ std::vector<CohortSpec> view_specs(const CohortSpec& spec) {
 }
 
 FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles& files) {
-  auto [dataset, source] = read_dataset(view, {}, files);
+  // The cohort's cells say which way round a table is.
+  const TextTable names{{"cell"}, {Column(cohort.cells)}};
+  auto [dataset, source] = read_dataset(view, {{{}, names}}, files);
   Names notes;
   const Cohort other = in_canonical_order(std::move(dataset), source, notes);
   const Indices rows = Column(other.cells).rows_of(Column(cohort.cells));
@@ -109,16 +114,27 @@ FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles&
   return FeatureTable::of(other.matrix, other.genes).select_rows(rows);
 }
 
-void check_views(const Names& names, const Cells& cells, const Setting& place) {
+Names given_views(Names names, const Cohort& cohort) {
+  std::erase_if(names, [&](const std::string& name) { return !cohort.views.contains(name); });
+  return names;
+}
+
+void check_views(const Names& names, const Names& given, const Selection& selection, const Setting& place) {
+  const Cells& cells = selection.cells;
   const Cohort& cohort = *cells.cohort;
+  const Setting* const views = selection.spec->find("views");
   for (const std::string& name : names) {
     const auto view = cohort.views.find(name);
     if (view == cohort.views.end()) {
-      if (name == kImputedView && cells.scale == Scale::counts) continue;
-      place.fail("the method needs the view '{}', which cohort '{}' lacks. {}", name, cohort.name,
-                 name == kImputedView ? "Give it counts to impute from, add the view under its 'views', or "
-                                        "set the method's 'views' to plain."
-                                      : "Add it under the cohort's 'views'.");
+      const bool can_make = name == kImputedView && cells.scale == Scale::counts;
+      if (can_make && (!position_of(given, name) || (views != nullptr && views->find(name) != nullptr)))
+        continue;
+      place.fail(
+          "the method needs the view '{}', which cohort '{}' lacks. Add it under the cohort's 'views'{}.",
+          name, cohort.name,
+          can_make ? ", or give it there as from_counts if the training view is in the same units"
+          : name == kImputedView ? ", give it counts to impute from, or set the method's 'views' to plain"
+                                 : "");
     }
     Indices lacking = cells.rows;
     std::erase_if(lacking, [&](uint32_t row) { return !std::isnan(view->second.values[0][row]); });
@@ -130,6 +146,8 @@ void check_views(const Names& names, const Cells& cells, const Setting& place) {
 
 Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& files, Names& notes) {
   if (clones.is_map()) clones.allow_keys({"contigs"});
+  if (!cohort.metadata.contains(clones.text) && clones.text.find(".csv") != std::string::npos)
+    clones.fail("this names a column. For Cell Ranger's table, write {{contigs: {}}}.", clones.text);
   const Column sequences = clones.is_map() ? sequences_from_contigs(clones.at("contigs"), cohort, files)
                                            : find_column(cohort, clones);
   Indices codes = sequences.codes();
@@ -141,6 +159,9 @@ Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& file
     for (const uint32_t cell : cells) codes[cell] = kAbsent;
   }
   Column own(sequences.levels(), codes);
+  if (own.levels().empty())
+    clones.fail("it gives no clone that only one patient has. Its values are: {}.",
+                list_some(sequences.levels(), 3));
   notes.push_back(fmt::format(
       "{} of {}; {} left out for being in several patients.", count_of(own.levels().size(), "clone"),
       count_of(codes.size() - static_cast<size_t>(std::count(codes.begin(), codes.end(), kAbsent)), "cell"),

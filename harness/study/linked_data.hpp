@@ -2,6 +2,7 @@
 
 #include "harness/study/cohort_spec.hpp"
 #include "harness/study/input_files.hpp"
+#include "harness/study/selection.hpp"
 
 namespace phenoproof {
 
@@ -14,8 +15,12 @@ std::vector<CohortSpec> view_specs(const CohortSpec& spec);
 /// Its values as they are, in the rows of the cohort that have the same names.
 FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles& files);
 
-/// Throws unless the cohort has these views of all the cells.
-void check_views(const Names& names, const Cells& cells, const Setting& place);
+/// Throws unless the cohort has these views of all the cells, or can make them. One that was `given` in
+/// training is made only if the cohort asks, since its units may differ.
+void check_views(const Names& names, const Names& given, const Selection& selection, const Setting& place);
+
+/// Those of the names that are views of the cohort.
+Names given_views(Names names, const Cohort& cohort);
 
 /// Each cell's clone, from a cohort's `clones`: a column of TCR beta CDR3 sequences, or {contigs: Cell
 /// Ranger's table}. A sequence that several patients have is in no clone.

@@ -22,7 +22,7 @@ void check_options(const Recipe& recipe, const Cohort& cohort) {
 
 void check_needs(const Recipe& recipe, const Selection& selection) {
   check_options(recipe, *selection.cells.cohort);
-  check_views(recipe.needs().views, selection.cells, recipe.options);
+
   const std::optional<OutcomeSpec>& outcome = selection.spec->outcome;
   const Cohort& cohort = *selection.cells.cohort;
   if (recipe.needs().counts ? cohort.scale != Scale::counts
@@ -45,12 +45,15 @@ void check_recipe(const Recipe& recipe, const Design& design, StudyData& data) {
   const Selection& train = data.selection(design.train, recipe.cell_choice);
   const InputNeeds needs = recipe.needs();
   check_needs(recipe, train);
+  check_views(needs.views, {}, train, recipe.options);
   for (const Recipe& source : recipe.sources) check_recipe(source, {design.train}, data);
   if (train.judged_per_cell && (needs.pseudobulk || !needs.columns.empty())) {
     recipe.options.fail("it learns from whole samples, but the outcome varies within them.");
   }
   for (const size_t cohort : design.test) {
     check_needs(recipe, data.selection(cohort, recipe.cell_choice));
+    check_views(needs.views, given_views(needs.views, *train.cells.cohort),
+                data.selection(cohort, recipe.cell_choice), recipe.options);
     data.check_transfer(design.train, cohort, recipe.cell_choice, needs);
   }
 }

@@ -1,5 +1,6 @@
 #include "harness/study/prepare.hpp"
 
+#include <fmt/format.h>
 #include "harness/expression/gene_matching.hpp"
 #include "harness/expression/moments.hpp"
 #include "harness/expression/normalise.hpp"
@@ -182,6 +183,9 @@ Prepared Preparer::run(const std::shared_ptr<const Cohort>& cohort, const Cohort
       prepared.cells = cells.select(pick(invert(cells.rows, cells.cohort->cells.size()),
                                          CellFilter(step).apply(*cells.cohort, cells.rows)));
     } else if (step.key == "fractions" || step.key == "pseudobulk") {
+      if (spec.min_cells > 1)
+        spec.setting.at("min_cells")
+            .fail("after '{}' a sample is one row. Give min_cells to that step.", step.key);
       prepared.cells = summarise_cells(step, prepared.cells);
     } else if (step.key == "deconvolve") {
       prepared.cells = deconvolve_rows(step, prepared.cells, files_, prepared.notes);

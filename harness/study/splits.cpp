@@ -24,6 +24,8 @@ std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patien
 }
 
 void check_holdout(const Setting& holdout, bool by_cell) {
+  if (const Setting* unit = holdout.find("unit"))
+    unit->fail("write it outside the holdout: {{holdout: {{...}}, unit: cell}}.");
   if (holdout.find("random_state") == nullptr) {
     holdout.allow_keys({"path", "column", "test", "random_state"});
     holdout.at("column").as_text();
@@ -50,7 +52,7 @@ Indices as_scikit_learn_splits(Indices rows, const Setting& holdout) {
 }
 
 // By row of the cohort. A table's first column names cells, samples or patients.
-Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& files) {
+Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& files, Names& warnings) {
   if (holdout.find("path") == nullptr) return find_column(cohort, holdout.at("column"));
   const Path path = files.find(holdout.at("path"));
   const TextTable table = read_text_table(path);
@@ -58,13 +60,21 @@ Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& 
   for (const Column& names : {Column(cohort.cells), cohort.samples, cohort.patients}) {
     for (const Column& keys : table.columns) {
       const Indices rows = keys.rows_of(names);
-      if (&keys != &parts && distinct(rows)[0] != kAbsent) return parts.select(rows);
+      if (&keys == &parts || distinct(rows)[0] == kAbsent) continue;
+      const Indices found = names.rows_of(keys);
+      const Names unknown =
+          keys.select(indices_where(found.size(), [&](size_t row) { return found[row] == kAbsent; }))
+              .levels();
+      if (!unknown.empty())
+        warnings.push_back(fmt::format("{} has {} that {} lacks: {}.", path.filename().string(),
+                                       count_of(unknown.size(), "name"), cohort.name, list_some(unknown, 3)));
+      return parts.select(rows);
     }
   }
   holdout.at("path").fail("no column names a cell, a sample or a patient of cohort '{}'.", cohort.name);
 }
 
-Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& files) {
+Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& files, Names& warnings) {
   const Cohort& cohort = *cells.cohort;
   Indices rows;
   if (holdout.find("random_state") != nullptr) {
@@ -74,7 +84,7 @@ Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& fi
     }
     return distinct(rows);
   }
-  const Column parts = holdout_column(holdout, cohort, files);
+  const Column parts = holdout_column(holdout, cohort, files, warnings);
   const std::vector<bool> passes = ValueTest(holdout.at("test")).passing(parts);
   rows = cells.rows;
   std::erase_if(rows, [&](uint32_t row) { return parts.missing(row) || !passes[parts.codes()[row]]; });
@@ -86,8 +96,14 @@ Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& fi
 
 Folds make_holdout(const CrossValidation& design, const Cells& cells, InputFiles& files) {
   const Setting& holdout = *design.holdout;
-  const Indices rows = held_out_rows(holdout, cells, files);
-  if (design.by_cell) return {{rows}, true, true};
+  Names warnings;
+  const Indices rows = held_out_rows(holdout, cells, files, warnings);
+  if (design.by_cell) {
+    warnings.push_back(fmt::format(
+        "A holdout of {} splits cells, not patients, so its figures can come from recognising patients.",
+        cells.cohort->name));
+    return {{rows}, true, true, warnings};
+  }
   const Indices patients = distinct(pick(cells.cohort->patients.codes(), rows));
   const Indices whole = indices_where(cells.size(), [&](size_t i) {
     return std::binary_search(patients.begin(), patients.end(), cells.patient(i));
@@ -95,7 +111,7 @@ Folds make_holdout(const CrossValidation& design, const Cells& cells, InputFiles
   if (whole.size() > rows.size())
     holdout.fail(
         "this puts a patient's cells on both sides. To allow that, as some papers do, add 'unit: cell'.");
-  return {{patients}, false, true};
+  return {{patients}, false, true, warnings};
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ struct Folds {
   bool by_cell = false;
   /// The one fold's model is also the final one, as in a paper with a single split.
   bool is_holdout = false;
+  Names warnings = {};
 
   size_t count() const { return held_out.size(); }
 };

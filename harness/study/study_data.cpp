@@ -4,11 +4,24 @@
 
 #include "harness/expression/gene_matching.hpp"
 #include "harness/study/data_warnings.hpp"
+#include "harness/study/differential_spec.hpp"
 #include "harness/study/folds.hpp"
 #include "harness/study/prepare_spec.hpp"
 
 namespace phenoproof {
 namespace {
+
+Names unused_views(const Study& study, const Cohort& cohort) {
+  Names warnings;
+  for (const auto& view : cohort.views) {
+    const auto reads = [&](const MethodSpec& method) {
+      return position_of(method.method->needs(method.options).views, view.first).has_value();
+    };
+    if (std::none_of(study.methods.begin(), study.methods.end(), reads))
+      warnings.push_back(fmt::format("No method asks for the view '{}' of {}.", view.first, cohort.name));
+  }
+  return warnings;
+}
 
 void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
   const Outcomes& outcomes = *selection.outcomes;
@@ -42,6 +55,8 @@ StudyData::StudyData(const Study& study, const Store* store)
     note_all(position, loaded.notes);
     note_all(position, selection(position).notes);
     if (is_training) check_trainable(selection(position), *study.cohorts[position].outcome);
+    check_differential(selection(position));
+    append(warnings_, unused_views(study, *loaded.cohort));
     append(warnings_, unit_warnings(selection(position)));
     append(warnings_, class_warnings(selection(position)));
     append(warnings_, batch_warnings(selection(position)));
@@ -80,10 +95,7 @@ const Folds& StudyData::folds(const Design& design) {
   const Folds& made = folds_[&design] = make_folds(*design.cross_validation, selection(design.train), files_,
                                                    Random(hash_of(study_.seed, "folds")), obstacle);
   if (!obstacle.empty()) note_all(design.train, {fmt::format("It cannot be cross-validated: {}.", obstacle)});
-  if (made.by_cell)
-    warn({fmt::format(
-        "A holdout of {} splits cells, not patients, so its figures can come from recognising patients.",
-        study_.cohorts[design.train].name())});
+  warn(made.warnings);
   return made;
 }
 
@@ -124,6 +136,11 @@ void StudyData::check_transfer(size_t training, size_t test, const Setting& choi
     spec.setting.fail("it shares no gene with cohort '{}'. That has {}; this has {}.", from.name,
                       list_some(from.genes, 3), list_some(to.genes, 3));
   }
+  const Names lacking = pick(train.cells.gene_names().names,
+                             indices_where(shared.size(), [&](size_t j) { return shared[j] == kAbsent; }));
+  if (train.cells.scale == Scale::features && !lacking.empty())
+    warn({fmt::format("{} lacks {} of {}: {}.", to.name, count_of(lacking.size(), "feature"), from.name,
+                      list_some(lacking))});
 }
 
 void StudyData::note_all(size_t cohort, const Names& notes) {

@@ -7,6 +7,7 @@
 #include "harness/expression/gene_matching.hpp"
 #include "harness/expression/normalise.hpp"
 #include "harness/expression/pseudobulk.hpp"
+#include "harness/expression/scale_check.hpp"
 #include "harness/io/text_matrix.hpp"
 #include "harness/study/annotator_files.hpp"
 #include "harness/study/cohort_loader.hpp"
@@ -53,7 +54,10 @@ SignatureMatrix read_signature_matrix(const Setting& step, InputFiles& files) {
     step.fail("give either a table of 'signatures' or a labelled 'reference'.");
   if (step.at("reference").is_word("none")) {
     Dataset table = read_text_matrix(files.find(step.at("signatures")));
-    return {table.cells, table.genes, FeatureTable::of(Matrix(std::move(table.matrix)), table.genes).values};
+    const Matrix levels(std::move(table.matrix));
+    if (evident_scale(profile_values(levels)) == Scale::log)
+      step.at("signatures").fail("its values look like logs. Give them on a linear scale, such as TPM.");
+    return {table.cells, table.genes, FeatureTable::of(levels, table.genes).values};
   }
   const Cells reference = Cells::all_of(load_cohort(reference_spec(step.at("reference")), files).cohort);
   if (!has_gene_levels(reference.scale)) step.at("reference").fail("it needs counts, linear values or logs.");

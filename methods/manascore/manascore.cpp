@@ -44,7 +44,7 @@ std::string describe_cutoffs(const std::string& view, const std::vector<TroughCu
                      range(values[2]));
 }
 
-// A sample none of whose cells can be called has no reactive cell to count, but keeps its cells' scores.
+// A sample none of whose cells can be called has no share.
 void add_calls(const std::vector<Call>& calls, const MethodInput& input, const OutcomeType& type,
                Prediction& prediction) {
   Numbers shares(input.sample_count);
@@ -57,7 +57,11 @@ void add_calls(const std::vector<Call>& calls, const MethodInput& input, const O
     shares[input.samples[cell]] += high ? 1 : 0;
     called[input.samples[cell]] += calls[cell] != Call::unknown ? 1 : 0;
   }
-  for (size_t sample = 0; sample < shares.size(); ++sample) shares[sample] /= std::max(called[sample], 1.0);
+  for (size_t sample = 0; sample < shares.size(); ++sample)
+    shares[sample] = called[sample] > 0 ? shares[sample] / called[sample] : kMissing;
+  if (const auto none = static_cast<size_t>(std::count(called.begin(), called.end(), 0)); none > 0)
+    prediction.notes.push_back(fmt::format("For want of a cutoff or of clones, there is no score for {}.",
+                                           count_of(none, "sample")));
   prediction.sample_scores = {shares};
 }
 
@@ -107,8 +111,10 @@ class Manascore : public Method {
             const FitContext& context) const override {
     const Names views = views_of(options);
     const Names wanted = options.at("genes").as_names();
+    // Predicting then says which genes are lacking.
+    if (!begin_prediction(input, views, wanted).status.empty())
+      return {.names = {{"genes", wanted}, {"views", views}}};
     const Names genes = genes_in_views(input, views, wanted);
-    if (genes.size() * 4 < wanted.size() * 3 || genes.empty()) return {.status = kTooFewGenes};
     std::vector<bool> positive;
     for (const double value : outcomes.values)
       positive.push_back(value == static_cast<double>(outcomes.type.positive));
@@ -127,6 +133,7 @@ class Manascore : public Method {
     const Names& genes = model.names.at("genes");
     const Names& views = model.names.at("views");
     Prediction prediction = begin_prediction(input, views, genes);
+    if (model.arrays.empty()) prediction.status = kTooFewGenes;
     if (!prediction.status.empty()) return prediction;
     std::vector<Numbers> scores;
     for (size_t k = 0; k < views.size(); ++k)
@@ -138,8 +145,11 @@ class Manascore : public Method {
       for (const Numbers& own : scores) squares += own[cell] * own[cell];
       overall.push_back(static_cast<float>(std::sqrt(squares)));
     }
-    prediction.confidences = overall;
+
     prediction.figures["cutoff"] = prediction.cutoff = std::sqrt(static_cast<double>(views.size())) / 2;
+
+    for (const float score : overall)
+      prediction.confidences.push_back(static_cast<float>(std::abs(score / prediction.cutoff - 1)));
 
     auto [calls, cutoffs] = call_high_cells(scores, input.patients);
     for (size_t k = 0; k < views.size(); ++k)

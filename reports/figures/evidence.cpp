@@ -1,4 +1,5 @@
 #include "reports/figures/evidence.hpp"
+#include <cmath>
 
 namespace phenoproof {
 namespace {
@@ -68,7 +69,8 @@ Colour Evidence::colour_of(const std::string& cohort, const std::string& label) 
 std::vector<ScoredSample> Evidence::samples(const RunKey& key, const std::string& output) const {
   std::vector<ScoredSample> samples;
   for (const SampleRow& row : results.samples) {
-    if (row.key.replicate != key.replicate || row.key != key || row.output != output) continue;
+    if (row.key.replicate != key.replicate || row.key != key || row.output != output || std::isnan(row.score))
+      continue;
     const auto outcome = outcomes_.find({key.cohort, row.sample});
     samples.push_back({row.sample, row.score, class_of(key.cohort, row.sample),
                        outcome != outcomes_.end() ? outcome->second->value : kMissing});

@@ -81,17 +81,41 @@ TEST_F(ManascoreStudy, CallsClonesFromAColumnOrFromContigs) {
   }
 }
 
+TEST_F(ManascoreStudy, GivesNoShareToASampleWithoutClones) {
+  const Path contigs = folder_.write("p0.csv", "barcode,chain,cdr3\nc1,TRB,CASSA\n");
+  const StudyRun run(study_, {"cohorts.tumours.clones={contigs: {p0: " + contigs.string() + "}}"});
+  EXPECT_EQ(run.rows("samples.csv", {{"split", "cv"}, {"score", ""}}).size(), 3U);
+  EXPECT_EQ(run.metric("auc", "cv").at("n"), "160");
+}
+
+TEST_F(ManascoreStudy, NamesAGeneThatIsLacking) {
+  const StudyRun run(study_, {"methods.manascore.genes=[CXCL13, ENTPD1, IL7R, PDCD11]"});
+  EXPECT_EQ(run.metric("auc", "train").at("status"), "too_few_genes");
+  EXPECT_THAT(run.summary(), HasSubstr("lack 1 of its 4 genes: PDCD11"));
+}
+
+TEST_F(ManascoreStudy, ImputesForAModelOfAGivenViewOnlyWhenAsked) {
+  Names overrides{
+      "cohorts.counts={simulate: {patients: 4, cells: 200, genes: 150}, sample: sample, embedding: none, "
+      "endpoints: {response: {column: response, positive: R}}}",
+      "train=tumours", "test=counts"};
+  EXPECT_THAT(refusal_of(study_, overrides), HasSubstr("from_counts"));
+  overrides.emplace_back("cohorts.counts.views.imputed=from_counts");
+  EXPECT_EQ(StudyRun(study_, overrides).rows("cells.csv.gz", {{"cohort", "counts"}}).size(), 200U);
+}
+
 TEST_F(ManascoreStudy, AHoldoutSplitsPatientsOnlyWhenAsked) {
   EXPECT_THAT(refusal_of(study_, {"cross_validation={holdout: {column: part, test: test}}"}),
               HasSubstr("add 'unit: cell'"));
   const StudyRun by_cell(study_, {"cross_validation={holdout: {column: part, test: test}, unit: cell}"});
   EXPECT_EQ(by_cell.metric("auc", "cv").at("n"), "80");
   EXPECT_EQ(by_cell.metric("auc", "train").at("n"), "80");
-  const Path parts = folder_.write("parts.csv", "name,part\np3,test\np0,train\n");
+  const Path parts = folder_.write("parts.csv", "name,part\np3,test\np0,train\np22,test\n");
   const StudyRun by_patient(
       study_, {"cross_validation={holdout: {column: part, test: test, path: " + parts.string() + "}}"});
   EXPECT_EQ(by_patient.rows("samples.csv", {{"split", "cv"}}).at(0).at("patient"), "p3");
   EXPECT_EQ(by_patient.metric("auc", "train").at("n"), "120");
+  EXPECT_THAT(by_patient.summary(), HasSubstr("tumours lacks: p22"));
 }
 
 TEST_F(ManascoreStudy, PredictsFromTheSavedModel) {
