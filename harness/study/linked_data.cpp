@@ -38,7 +38,7 @@ void add_contigs(const Path& path, const std::string& prefix,
   const Column* const productive = table.find({"productive"});
   const Column* const molecules = table.find({"umis"});
   for (size_t row = 0; row < barcodes.size(); ++row) {
-    if (chains[row] != "TRB" || sequences.missing(row) || sequences[row] == "None" ||
+    if (!same_label(chains[row], "TRB") || sequences.missing(row) || sequences[row] == "None" ||
         (productive != nullptr && !same_label((*productive)[row], "true")))
       continue;
     const std::pair found(molecules != nullptr ? -parse_number((*molecules)[row]).value_or(0) : 0,
