@@ -143,14 +143,8 @@ Indices batches_of(const Selection& selection, const Units& units) {
   const Setting* const batch = selection.spec->find("batch");
   Indices rows;
   for (const Indices& cells : units.cells) rows.push_back(selection.cells.rows[cells[0]]);
-  const Indices codes = batch != nullptr ? find_column(*selection.cells.cohort, *batch).select(rows).codes()
-                                         : Indices(rows.size());
-  const Indices present = distinct(codes);
-  Indices batches;
-  for (const uint32_t code : codes)
-    batches.push_back(
-        static_cast<uint32_t>(std::lower_bound(present.begin(), present.end(), code) - present.begin()));
-  return batches;
+  return batch != nullptr ? find_column(*selection.cells.cohort, *batch).select(rows).codes()
+                          : Indices(rows.size());
 }
 
 // Shuffling units would take a patient's several as independent, so then there is no p.
@@ -179,19 +173,20 @@ std::vector<DifferentialRow> test_cell_types(const Selection& selection, const R
                           ? 2 * units.size() > 3 * distinct(units.patients).size()
                           : options.at("paired").as_flag();
   const std::string design = paired ? "paired" : "unpaired";
+  const Indices batches = batches_of(selection, units);
+  const double min_cells = options.at("min_cells").as_number();
   std::vector<DifferentialRow> of_genes;
   std::vector<Numbers> counts;
   std::vector<Numbers> levels;
   for (uint32_t type = 0; type < types.levels().size(); ++type) {
     const Units own = of_type(units, types, type);
     const Numbers& sizes = counts.emplace_back(sizes_of(own));
-    const Units large = own.select(indices_where(
-        own.size(), [&](size_t unit) { return sizes[unit] >= options.at("min_cells").as_number(); }));
+    const Units large =
+        own.select(indices_where(own.size(), [&](size_t unit) { return sizes[unit] >= min_cells; }));
     if (cells.scale == Scale::counts)
       add_expression(cells, large, paired, {cells.cohort->name, "expression", design, types.levels()[type]},
                      of_genes);
-    if (large.size() == units.size())
-      append(levels, varying_levels(cells, own, batches_of(selection, units)));
+    if (large.size() == units.size()) append(levels, varying_levels(cells, own, batches));
   }
   std::vector<DifferentialRow> rows;
   for (const Finding& finding : test_counts(counts, sizes_of(units), units, paired))

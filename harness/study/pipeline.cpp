@@ -40,15 +40,13 @@ Pipeline::Pipeline(Graph& graph, Recipe recipe, const Selection& train, const Fo
           hash_of(recipe_.method->info().name, recipe_.options.canonical(), columns_digest(train_))),
       whole_(as_input(source(train_), train_)),
       training_(as_input(edited(whole_.cells, recipe_.training_edits), train_)) {
-  Outcomes known = *train_.outcomes;
-  const OutcomeType& type = known.type;
-  const Digest identity =
-      hash_of("outcomes", train_.cells.cohort->digest, type.kind, type.classes, type.positive, known.values);
-  outcomes_ =
-      edited(graph_.add<TrainingOutcomes>(
-                 {identity},
-                 [outcomes = TrainingOutcomes{train_.cells.cohort, std::move(known)}] { return outcomes; }),
-             recipe_.outcome_edits);
+  const OutcomeType& type = recipe_.outcome_type;
+  const Digest identity = hash_of("outcomes", train.cells.cohort->digest, type.kind, type.classes,
+                                  type.positive, train.outcomes->values);
+  const auto outcomes = [&train, type] {
+    return TrainingOutcomes{train.cells.cohort, {type, train.outcomes->values}};
+  };
+  outcomes_ = edited(graph_.add<TrainingOutcomes>({identity}, outcomes), recipe_.outcome_edits);
 }
 
 Step<Cells> Pipeline::source(const Selection& selection) {

@@ -167,8 +167,8 @@ Prepared Preparer::run(const std::shared_ptr<const Cohort>& cohort, const Cohort
       prepared = done_.at(key);
       continue;
     }
-    const bool needs_levels =
-        step.key == "qc" || (step.key == "annotate" && !step.at("use").is_word("sctype"));
+    const bool needs_levels = position_of({"qc", "pseudobulk", "deconvolve"}, step.key) ||
+                              (step.key == "annotate" && !step.at("use").is_word("sctype"));
     const Scale scale = prepared.cells.scale;
     if (needs_levels ? !has_gene_levels(scale) : step.key == "annotate" && scale == Scale::features) {
       step.fail("it needs counts, linear values or logs, but the values of cohort '{}' are {}.", cohort->name,

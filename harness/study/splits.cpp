@@ -51,7 +51,7 @@ Indices as_scikit_learn_splits(Indices rows, const Setting& holdout) {
   return rows;
 }
 
-// By row of the cohort. A table's first column names cells, samples or patients.
+// By row of the cohort. Some column of a table names cells, samples or patients.
 Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& files, Names& warnings) {
   if (holdout.find("path") == nullptr) return find_column(cohort, holdout.at("column"));
   const Path path = files.find(holdout.at("path"));

@@ -107,9 +107,6 @@ Cells summarise_cells(const Setting& step, const Cells& cells) {
   Indices firsts;
   for (const Indices& group : groups) firsts.push_back(group[0]);
   const bool genes = step.key == "pseudobulk";
-  if (genes && !has_gene_levels(cells.scale))
-    step.fail("it needs counts, linear values or logs, but the values of cohort '{}' are {}.", cohort.name,
-              name_of(cells.scale));
   const FeatureTable features =
       genes ? FeatureTable::of(pooled_rows(cells, groups), cells.gene_names().names)
             : type_fractions(find_column(cohort, step.at("of")).select(cells.rows), groups);
@@ -123,9 +120,6 @@ Cells summarise_cells(const Setting& step, const Cells& cells) {
 }
 
 Cells deconvolve_rows(const Setting& step, const Cells& cells, InputFiles& files, Names& notes) {
-  if (!has_gene_levels(cells.scale))
-    step.fail("it needs counts, linear values or logs, but the values of cohort '{}' are {}.",
-              cells.cohort->name, name_of(cells.scale));
   SignatureMatrix signatures = read_signature_matrix(step, files);
   const Indices columns = match_genes({signatures.genes}, cells.gene_names());
   const Indices shared = indices_where(columns.size(), [&](size_t j) { return columns[j] != kAbsent; });
