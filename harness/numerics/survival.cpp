@@ -11,30 +11,25 @@ namespace {
 // Fenwick's tree of the weight at each distinct risk.
 class WeightsByRisk {
  public:
-  explicit WeightsByRisk(const Numbers& risks) : levels_(distinct(risks)), sums_(levels_.size() + 1) {}
+  explicit WeightsByRisk(size_t levels) : own_(levels), sums_(levels + 1) {}
 
-  void add(double risk, double weight) {
-    for (size_t node = level(risk) + 1; node < sums_.size(); node += node & -node) sums_[node] += weight;
+  void add(size_t level, double weight) {
+    total_ += weight;
+    own_[level] += weight;
+    for (size_t node = level + 1; node < sums_.size(); node += node & -node) sums_[node] += weight;
   }
-  /// With half of the weight at the risk itself.
-  double below(double risk) const {
-    const size_t lower = level(risk);
-    return (lowest(lower) + lowest(lower + 1)) / 2;
-  }
-  double total() const { return lowest(levels_.size()); }
-
- private:
-  size_t level(double risk) const {
-    return static_cast<size_t>(std::lower_bound(levels_.begin(), levels_.end(), risk) - levels_.begin());
-  }
-  double lowest(size_t count) const {
-    double sum = 0;
-    for (size_t node = count; node > 0; node &= node - 1) sum += sums_[node];
+  /// With half of the weight at the level itself.
+  double below(size_t level) const {
+    double sum = own_[level] / 2;
+    for (size_t node = level; node > 0; node &= node - 1) sum += sums_[node];
     return sum;
   }
+  double total() const { return total_; }
 
-  Numbers levels_;
+ private:
+  Numbers own_;
   Numbers sums_;
+  double total_ = 0;
 };
 
 }  // namespace
@@ -64,6 +59,34 @@ std::vector<SurvivalStep> kaplan_meier(const Survival& survival) {
   return steps;
 }
 
+double median_survival(const std::vector<SurvivalStep>& curve) {
+  constexpr double kRounding = 0x1p-26;
+  const auto first_below = [&](double level) {
+    return std::ranges::find_if(curve, [&](const SurvivalStep& step) { return step.survival < level; });
+  };
+  const auto reached = first_below(0.5 + kRounding);
+  if (reached == curve.end()) return kMissing;
+  const auto passed = first_below(0.5 - kRounding);
+  return passed == curve.end() ? reached->time : (reached->time + passed->time) / 2;
+}
+
+Numbers horizon_weights(const Survival& survival, double horizon) {
+  Numbers weights;
+  for (const double time : survival.times) weights.push_back(time > horizon ? 1 : 0);
+  const std::vector<Departures> all = departures_backwards(survival);
+  size_t at_risk = weights.size();
+  double uncensored = 1;
+  for (auto leaving = all.rbegin(); leaving != all.rend() && leaving->time < horizon; ++leaving) {
+    for (const uint32_t i : leaving->events) weights[i] = 1 / uncensored;
+    // At a tied time the events come first, so they are not at risk of censoring.
+    at_risk -= leaving->events.size();
+    if (leaving->censored.empty()) continue;
+    uncensored *= 1 - static_cast<double>(leaving->censored.size()) / static_cast<double>(at_risk);
+    at_risk -= leaving->censored.size();
+  }
+  return weights;
+}
+
 double log_rank_p(const Survival& survival, const std::vector<bool>& group) {
   const auto members = [&](const Indices& subjects) {
     return static_cast<double>(
@@ -84,28 +107,49 @@ double log_rank_p(const Survival& survival, const std::vector<bool>& group) {
   return spread > 0 ? two_sided_normal_p(excess / std::sqrt(spread)) : kMissing;
 }
 
-double concordance(const Survival& survival, const Numbers& risks, const Numbers& weights,
-                   const Indices& groups) {
-  if (std::any_of(risks.begin(), risks.end(), [](double risk) { return std::isnan(risk); })) return kMissing;
+RankedRisks::RankedRisks(const Survival& survival, const Numbers& risks, const Indices& groups) {
+  if (std::ranges::any_of(risks, [](double risk) { return std::isnan(risk); })) return;
   std::map<uint32_t, Indices> by_group;
   for (uint32_t i = 0; i < risks.size(); ++i) by_group[groups.empty() ? 0 : groups[i]].push_back(i);
+  for (const auto& group : by_group) {
+    const Indices& members = group.second;
+    const Numbers levels = distinct(pick(risks, members));
+    groups_.push_back({levels.size(), {}});
+    const auto visit = [&](const Indices& positions, bool fails) {
+      for (const uint32_t k : positions) {
+        const auto level = std::ranges::lower_bound(levels, risks[members[k]]) - levels.begin();
+        groups_.back().visits.push_back({members[k], static_cast<uint32_t>(level), fails});
+      }
+    };
+    for (const Departures& leaving : departures_backwards(survival.select(members))) {
+      visit(leaving.censored, false);
+      visit(leaving.events, true);
+      visit(leaving.events, false);
+    }
+  }
+}
+
+double RankedRisks::concordance(const Numbers& weights) const {
   double concordant = 0;
   double pairs = 0;
-  for (const auto& [group, members] : by_group) {
-    const Numbers risk = pick(risks, members);
-    const Numbers weight = weights.empty() ? Numbers(members.size(), 1) : pick(weights, members);
-    WeightsByRisk outliving(risk);
-    for (const Departures& leaving :
-         departures_backwards({pick(survival.times, members), pick(survival.events, members)})) {
-      for (const uint32_t i : leaving.censored) outliving.add(risk[i], weight[i]);
-      for (const uint32_t i : leaving.events) {
-        concordant += weight[i] * outliving.below(risk[i]);
-        pairs += weight[i] * outliving.total();
+  for (const Group& group : groups_) {
+    WeightsByRisk outliving(group.levels);
+    for (const auto& [subject, level, fails] : group.visits) {
+      if (fails) {
+        concordant += weights[subject] * outliving.below(level);
+        pairs += weights[subject] * outliving.total();
+      } else {
+        outliving.add(level, weights[subject]);
       }
-      for (const uint32_t i : leaving.events) outliving.add(risk[i], weight[i]);
     }
   }
   return pairs > 0 ? concordant / pairs : kMissing;
+}
+
+double concordance(const Survival& survival, const Numbers& risks, const Numbers& weights,
+                   const Indices& groups) {
+  return RankedRisks(survival, risks, groups)
+      .concordance(weights.empty() ? Numbers(risks.size(), 1) : weights);
 }
 
 }  // namespace phenoproof
