@@ -24,6 +24,13 @@ for (case in c("small", "small_tied", "large", "large_tied")) {
   put(case, "delong_p", pROC::roc.test(curve(a), curve(b), method = "delong", paired = TRUE)$p.value)
   put(case, "rank_sum_p", suppressWarnings(wilcox.test(a[truth == 1], a[truth == 0]))$p.value)
   put(case, "signed_rank_p", suppressWarnings(wilcox.test(a, b, paired = TRUE))$p.value)
+  greater <- function(...) suppressWarnings(wilcox.test(..., alternative = "greater"))$p.value
+  put(case, "rank_sum_greater", greater(a[truth == 1], a[truth == 0]))
+  put(case, "rank_sum_less", greater(a[truth == 0], a[truth == 1]))
+  put(case, "signed_rank_greater", greater(a - b))
+  put(case, "signed_rank_less", greater(b - a))
+  put(case, "uncorrected_greater", greater(a - b, exact = n <= 25, correct = FALSE))
+  put(case, "mood_p", suppressWarnings(chisq.test(table(truth, a > median(a))))$p.value)
   put(case, "spearman", cor(a, b, method = "spearman"))
   put(case, "holm", p.adjust(p, "holm"))
   put(case, "benjamini_hochberg", p.adjust(p, "BH"))

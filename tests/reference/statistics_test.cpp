@@ -48,6 +48,13 @@ TEST_P(AgainstR, RankTests) {
   };
   expect("rank_sum_p", rank_sum_p(side(true), side(false)));
   expect("signed_rank_p", signed_rank_p(differences(recorded["a"], recorded["b"])));
+  expect("rank_sum_greater", rank_sum_p(side(true), side(false), Sides::greater));
+  expect("rank_sum_less", rank_sum_p(side(false), side(true), Sides::greater));
+  const Numbers rises = differences(recorded["a"], recorded["b"]);
+  expect("signed_rank_greater", signed_rank_p(rises, Sides::greater));
+  expect("signed_rank_less", signed_rank_p(differences(recorded["b"], recorded["a"]), Sides::greater));
+  expect("uncorrected_greater", uncorrected_signed_rank_p(rises, Sides::greater));
+  expect("mood_p", mood_median_p(side(true), side(false)));
   expect("spearman", spearman(recorded["a"], recorded["b"]));
 }
 

@@ -62,6 +62,12 @@ TEST(RankSum, ExactTestEqualsEnumeration) {
 
 TEST(RankSum, AllEqualGivesOne) { EXPECT_EQ(rank_sum_p({0, 0}, {0, 0, 0}), 1); }
 
+TEST(MoodMedian, LeavesOutMissingValues) {
+  EXPECT_EQ(mood_median_p({1, 2, kMissing, 3}, {4, 5, 6}), mood_median_p({1, 2, 3}, {4, 5, 6}));
+  EXPECT_EQ(mood_median_p({1, 1}, {1, 1, 0}), 1);
+  EXPECT_TRUE(std::isnan(mood_median_p({kMissing}, {1, 2})));
+}
+
 TEST(Correlation, WithinGroupsIgnoresTheirMeans) {
   const Numbers x{1, 2, 3, 11, 12, 13};
   const Numbers y{3, 2, 1, 23, 22, 21};
