@@ -1,6 +1,7 @@
 #include "harness/numerics/distributions.hpp"
 
 #include <boost/math/distributions/hypergeometric.hpp>
+#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 
 namespace phenoproof {
@@ -15,6 +16,12 @@ double hypergeometric_tail(size_t found, size_t marked, size_t drawn, size_t pop
   const auto narrow = [](size_t count) { return static_cast<unsigned>(count); };
   return cdf(complement(boost::math::hypergeometric(narrow(marked), narrow(drawn), narrow(population)),
                         narrow(found - 1)));
+}
+
+double two_sided_t_p(double t, double freedom) {
+  if (std::isnan(t)) return t;
+  if (t == 0) return 1;
+  return 2 * cdf(boost::math::students_t_distribution<double, PlainDouble>(freedom), -std::abs(t));
 }
 
 double poisson_cdf(double count, double mean) {

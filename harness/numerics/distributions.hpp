@@ -7,6 +7,9 @@ namespace phenoproof {
 /// The chance of at least `found` marked items among `drawn` of `population`, of which `marked` are marked.
 double hypergeometric_tail(size_t found, size_t marked, size_t drawn, size_t population);
 
+/// The chance that a Student variable lies further from zero than `t`, which may be infinite or NaN.
+double two_sided_t_p(double t, double freedom);
+
 /// The chance that a Poisson count is at most `count`.
 double poisson_cdf(double count, double mean);
 

@@ -2,7 +2,7 @@
 
 #include "harness/core/indices.hpp"
 
-// 95% intervals by formula. `inflation` multiplies the variance.
+// Intervals by formula, at 95% unless they take a level. `inflation` multiplies the variance.
 
 namespace phenoproof {
 
@@ -19,6 +19,12 @@ Interval auc_score_interval(double auc, double positives, double negatives, doub
 
 /// Wilson's interval.
 Interval proportion_interval(double proportion, double count, double inflation);
+
+/// Clopper and Pearson's, which covers with a chance of at least `level`. No trials give NaN.
+Interval exact_proportion_interval(size_t successes, size_t count, double level);
+
+/// The standard error of an AUC (Hanley and McNeil 1982).
+double hanley_mcneil_error(double auc, double positives, double negatives);
 
 /// Fieller's correction to the variance of a transformed rank correlation.
 inline constexpr double kSpearmanInflation = 1.06;

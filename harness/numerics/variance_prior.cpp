@@ -188,7 +188,8 @@ RobustPrior robust_prior(Numbers values, const Numbers& freedoms) {
 
 }  // namespace
 
-std::vector<VarianceEstimate> moderate_variances(const std::vector<VarianceEstimate>& estimates) {
+std::vector<VarianceEstimate> moderate_variances(const std::vector<VarianceEstimate>& estimates,
+                                                 VariancePrior kind) {
   const Indices informative =
       indices_where(estimates.size(), [&](size_t i) { return estimates[i].freedom > 0; });
   Numbers values;
@@ -197,7 +198,8 @@ std::vector<VarianceEstimate> moderate_variances(const std::vector<VarianceEstim
     values.push_back(estimates[i].value);
     freedoms.push_back(estimates[i].freedom);
   }
-  const RobustPrior prior = robust_prior(values, freedoms);
+  const RobustPrior prior = kind == VariancePrior::robust ? robust_prior(values, freedoms)
+                                                          : RobustPrior{prior_by_moments(values, freedoms)};
   std::vector moderated(estimates.size(), prior.usual);
   for (size_t k = 0; k < informative.size(); ++k) {
     auto& [value, freedom] = moderated[informative[k]];
