@@ -70,6 +70,17 @@ FloatMatrix multiply(const FloatMatrix& left, const FloatMatrix& right) {
   return product;
 }
 
+FloatMatrix::FloatMatrix(size_t rows, size_t columns, const std::vector<double>& values)
+    : FloatMatrix(rows, columns) {
+  for (size_t i = 0; i < rows; ++i) std::copy_n(values.data() + i * columns, columns, row(i));
+}
+
+std::vector<double> FloatMatrix::values() const {
+  std::vector<double> values;
+  for (size_t i = 0; i < rows_; ++i) values.insert(values.end(), row(i), row(i) + columns_);
+  return values;
+}
+
 FloatMatrix FloatMatrix::select_rows(const Indices& rows) const {
   FloatMatrix selected(rows.size(), columns_);
   for (size_t i = 0; i < rows.size(); ++i) std::copy_n(row(rows[i]), columns_, selected.row(i));

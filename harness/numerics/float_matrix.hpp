@@ -33,6 +33,9 @@ class FloatMatrix {
   FloatMatrix() = default;
   FloatMatrix(size_t rows, size_t columns)
       : rows_(rows), columns_(columns), width_(pad_to_lanes(columns)), values_(rows * width_) {}
+  /// From, and to, the values by row without padding. There must be rows times columns of them.
+  FloatMatrix(size_t rows, size_t columns, const std::vector<double>& values);
+  std::vector<double> values() const;
 
   size_t rows() const { return rows_; }
   size_t columns() const { return columns_; }

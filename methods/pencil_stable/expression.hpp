@@ -1,6 +1,6 @@
 #pragma once
 
-#include "methods/pencil_stable/cell_map.hpp"
+#include "methods/pencil_stable/map_summaries.hpp"
 #include "methods/pencil_stable/reading.hpp"
 
 namespace phenoproof::stable {

@@ -49,12 +49,7 @@ void visit_parts(StableModel& model, Visit visit) {
 Array as_array(double number) { return {{}, {number}}; }
 Array as_array(const Numbers& numbers) { return {{}, numbers}; }
 
-Array as_array(const FloatMatrix& matrix) {
-  Array array{{matrix.rows(), matrix.columns()}, {}};
-  for (size_t i = 0; i < matrix.rows(); ++i)
-    array.values.insert(array.values.end(), matrix.row(i), matrix.row(i) + matrix.columns());
-  return array;
-}
+Array as_array(const FloatMatrix& matrix) { return {{matrix.rows(), matrix.columns()}, matrix.values()}; }
 
 Array as_array(const std::vector<Indices>& rows) {
   Array array{{rows.size(), rows.empty() ? 0 : rows[0].size()}, {}};
@@ -69,9 +64,7 @@ void read_array(const Array& array, Number& number) {
 void read_array(const Array& array, Numbers& numbers) { numbers = array.values; }
 
 void read_array(const Array& array, FloatMatrix& matrix) {
-  matrix = FloatMatrix(array.shape.at(0), array.shape.at(1));
-  for (size_t i = 0; i < matrix.rows(); ++i)
-    std::copy_n(array.values.data() + i * matrix.columns(), matrix.columns(), matrix.row(i));
+  matrix = FloatMatrix(array.shape.at(0), array.shape.at(1), array.values);
 }
 
 void read_array(const Array& array, std::vector<Indices>& rows) {

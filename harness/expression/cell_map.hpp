@@ -3,7 +3,7 @@
 #include "harness/data/matrix.hpp"
 #include "harness/numerics/neighbour_graph.hpp"
 
-namespace phenoproof::stable {
+namespace phenoproof {
 
 /// A map of cell states that is drawn without any outcome: some training cells as landmarks, each linked to
 /// its nearest.
@@ -28,11 +28,4 @@ std::pair<CellMap, Places> draw_map(const Matrix& standardised, const Random& ra
 
 Places place_cells(const CellMap& map, const Matrix& standardised);
 
-/// Groups by landmarks: the root of each group's share of cells around each landmark, after a walk over the
-/// links has smoothed it.
-FloatMatrix abundances(const CellMap& map, const Places& places, const std::vector<Indices>& groups);
-
-/// Each cell's region: the commonest among its landmarks'.
-Indices regions_of_cells(const Indices& of_landmarks, const Places& places);
-
-}  // namespace phenoproof::stable
+}  // namespace phenoproof
