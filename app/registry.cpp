@@ -5,6 +5,7 @@
 #include "methods/pencil/pencil.hpp"
 #include "methods/pencil_stable/pencil_stable.hpp"
 #include "methods/signatures/signatures.hpp"
+#include "methods/state_axis/pseudotime.hpp"
 #include "perturbations/perturbations.hpp"
 
 namespace phenoproof {
@@ -12,9 +13,9 @@ namespace phenoproof {
 Registry built_in_registry() {
   using namespace perturbations;
   return {.methods = {pencil_method(), pencil_stable_method(), signature_method(), marker_signature_method(),
-                      manascore_method(), baselines::pseudobulk_logistic(), baselines::composition(),
-                      baselines::covariate(), baselines::gene_sum(), baselines::patient_identity(),
-                      baselines::random()},
+                      manascore_method(), pseudotime_method(), baselines::pseudobulk_logistic(),
+                      baselines::composition(), baselines::covariate(), baselines::gene_sum(),
+                      baselines::patient_identity(), baselines::random()},
           .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),
                             subsample_cells(), drop_patients(), downsample_counts(), drop_genes(),
                             label_noise(), variable_genes(), double_log(), parameter(), reseed()}};
