@@ -1,6 +1,7 @@
 phenoproof_library(app . PUBLIC
   phenoproof_baselines phenoproof_evaluation phenoproof_pencil phenoproof_perturbations phenoproof_reports
-  phenoproof_centroid phenoproof_manascore phenoproof_pencil_stable phenoproof_signatures phenoproof_state_axis)
+  phenoproof_blood_to_tumour phenoproof_centroid
+  phenoproof_manascore phenoproof_pencil_stable phenoproof_signatures phenoproof_state_axis)
 
 # Everything that a stored step's result can depend on.
 file(GLOB_RECURSE step_sources CONFIGURE_DEPENDS ../harness/*.?pp ../methods/*.?pp ../perturbations/*.?pp)
