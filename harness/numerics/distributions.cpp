@@ -28,4 +28,8 @@ double poisson_cdf(double count, double mean) {
   return boost::math::gamma_q(std::floor(count) + 1, mean, PlainDouble());
 }
 
+double student_tail(double t, double degrees_of_freedom) {
+  return cdf(complement(boost::math::students_t_distribution<double, PlainDouble>(degrees_of_freedom), t));
+}
+
 }  // namespace phenoproof

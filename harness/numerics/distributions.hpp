@@ -13,4 +13,7 @@ double two_sided_t_p(double t, double freedom);
 /// The chance that a Poisson count is at most `count`.
 double poisson_cdf(double count, double mean);
 
+/// The chance that a Student variable exceeds `t`.
+double student_tail(double t, double degrees_of_freedom);
+
 }  // namespace phenoproof
