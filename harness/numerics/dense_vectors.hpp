@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+namespace phenoproof {
+
+/// Summed in one fixed order, whatever the vector width.
+double dot_product(std::span<const double> first, std::span<const double> second);
+
+/// target += factor * source.
+void add_multiple(std::span<double> target, double factor, std::span<const double> source);
+
+}  // namespace phenoproof
