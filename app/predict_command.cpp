@@ -36,18 +36,21 @@ void make_one_sample(Setting& cohort) {
 // The new file is read as the training cohort was, so that the model meets the same kind of cell.
 CohortSpec describe_file(const PredictRequest& request, const Setting& study, const Setting& method) {
   const Setting* const train = method.find("train") != nullptr ? method.find("train") : study.find("train");
-  const Setting& trained =
-      train != nullptr ? study.at("cohorts").at(train->as_text()) : study.at("cohorts").entries().at(0);
+  const Setting* const test = method.find("test") != nullptr ? method.find("test") : study.find("test");
+  const Setting& trained = train != nullptr ? study.at("cohorts").at(train->is_word("none") && test != nullptr
+                                                                         ? test->as_names().at(0)
+                                                                         : train->as_text())
+                                            : study.at("cohorts").entries().at(0);
   const std::string name = request.file.filename().string();
   Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
   const bool is_text = request.file.extension() != ".h5ad" && request.file.extension() != ".h5";
   for (const Setting& entry : trained.entries()) {
     // Counts and linear values are plain to see, so the new file is free to hold logs instead.
-    const bool inherited =
-        position_of({"sample", "patient", "prepare", "keep", "min_cells", "order", "former_symbols"},
-                    entry.key) ||
-        (entry.key == "values" && !entry.is_word("counts") && !entry.is_word("linear")) ||
-        position_of(is_text ? Names{"features", "rows"} : Names{"matrix"}, entry.key);
+    const bool inherited = position_of({"sample", "patient", "prepare", "keep", "min_cells", "order",
+                                        "former_symbols", "missing"},
+                                       entry.key) ||
+                           (entry.key == "values" && !entry.is_word("counts") && !entry.is_word("linear")) ||
+                           position_of(is_text ? Names{"features", "rows"} : Names{"matrix"}, entry.key);
     if (!inherited) continue;
     const std::string hint =
         fmt::format("the model's {0} (--set {0}=... changes it, and --set {0}=none drops it)", entry.key);
@@ -57,8 +60,8 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
       {.kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"});
   for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
   cohort.allow_keys({"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient",
-                     "prepare", "keep", "min_cells", "order", "symbols", "former_symbols", "views",
-                     "clones"});
+                     "prepare", "keep", "min_cells", "order", "symbols", "former_symbols", "views", "clones",
+                     "missing"});
   if (request.file.extension() == ".h5" && cohort.find("metadata") == nullptr && is_tenx_file(request.file))
     make_one_sample(cohort);
   return CohortSpec(cohort);
@@ -70,6 +73,56 @@ const Method* find_method(const std::string& name, const Registry& registry) {
   }
   throw InputError("the model is of the method '{}', which this program does not have.", name);
 }
+
+SavedModel read_saved_model(const Path& folder, const Setting& entry) {
+  const Path file = folder / model_path(entry.key);
+  if (!exists(file))
+    throw InputError("{} is absent: the fit failed, or the file was removed.", file.string());
+  return read_model(file);
+}
+
+OutcomeType output_type(const SavedModel& saved, const Method& method) {
+  return method.info().scored_as(saved.fitted.type);
+}
+
+struct FileScorer {
+  const Path& folder;
+  const Setting& study;
+  const Registry& registry;
+  const Selection& selection;
+  ScaleBy scale_by;
+
+  // The file's cells, or their scores by the method that this one takes its features from.
+  Cells input_of(const Setting& entry) const {
+    const Setting* const name = entry.find("features_from");
+    if (name == nullptr || name->is_word("none")) return selection.cells;
+    const Setting& source = study.at("methods").at(name->text);
+    const SavedModel saved = read_saved_model(folder, source);
+    return with_scores_as_features(selection.cells, score(saved, input_of(source)),
+                                   output_type(saved, *find_method(saved.method, registry)).outputs());
+  }
+
+  Scored score(const SavedModel& saved, const Cells& cells) const {
+    const Fitted& fitted = saved.fitted;
+    const CohortSpec& spec = *selection.spec;
+    for (const std::string& column : fitted.columns) find_column(*cells.cohort, column, spec.setting);
+    check_views(fitted.views, fitted.views, selection, spec.setting);
+    if (!reads_scale({.whole = fitted.whole,
+                      .counts = fitted.whole == WholeMatrix::with_sample_sums,
+                      .takes_features = fitted.preprocessing.scale == Scale::features},
+                     cells.scale))
+      spec.setting.fail("the model cannot score values that are {}.", name_of(cells.scale));
+    Scored scored = score_cells(*find_method(saved.method, registry), fitted, cells,
+                                as_method_input(cells, fitted.pooled, fitted.whole, spec.min_cells),
+                                {fitted.type, true, scale_by});
+    if (scored.model_genes > 0 && scored.missing_genes == scored.model_genes)
+      spec.setting.fail("it has none of the model's genes. The model has {}; the file has {}.",
+                        list_some(fitted.preprocessing.genes, 3), list_some(cells.cohort->genes, 3));
+    if (scored.prediction.status == kTooFewGenes)
+      spec.setting.fail("it has too few of the genes. {}", fmt::join(scored.prediction.notes, " "));
+    return scored;
+  }
+};
 
 Section describe_samples(const Results& results) {
   constexpr size_t most_shown = 50;
@@ -105,10 +158,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   set_thread_count(request.threads);
   const Setting study = read_recorded_study(request.folder);
   const Setting& entry = find_entry(study, request.method);
-  const Path model_file = request.folder / model_path(entry.key);
-  if (!exists(model_file))
-    throw InputError("{} is absent: the fit failed, or the file was removed.", model_file.string());
-  const SavedModel saved = read_model(model_file);
+  const SavedModel saved = read_saved_model(request.folder, entry);
   const Fitted& fitted = saved.fitted;
   const CohortSpec spec = describe_file(request, study, entry);
   ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
@@ -120,32 +170,20 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const LoadedCohort loaded = load_cohort(spec, files);
   const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
   const Selection selection = select_cells(prepared.cells, spec, spec.keep);
-  for (const std::string& column : fitted.columns) find_column(*prepared.cells.cohort, column, spec.setting);
-  check_views(fitted.views, fitted.views, selection, spec.setting);
-  const Scale scale = selection.cells.scale;
-  if (fitted.whole == WholeMatrix::with_sample_sums
-          ? scale != Scale::counts
-          : fitted.whole != WholeMatrix::no && !has_gene_levels(scale) &&
-                (scale != Scale::features || fitted.preprocessing.scale != scale))
-    spec.setting.fail("the model cannot score values that are {}.", name_of(scale));
   const Method* const method = find_method(saved.method, registry);
-  const Cells& cells = selection.cells;
   const ScaleBy scale_by = request.training_scaling ? ScaleBy::training : ScaleBy::own_cells;
-  const Scored scored =
-      score_cells(*method, fitted, cells, as_method_input(cells, fitted.pooled, fitted.whole, spec.min_cells),
-                  {fitted.type, true, scale_by});
-  if (scored.model_genes > 0 && scored.missing_genes == scored.model_genes) {
-    spec.setting.fail("it has none of the model's genes. The model has {}; the file has {}.",
-                      list_some(fitted.preprocessing.genes, 3), list_some(loaded.cohort->genes, 3));
-  }
+  const FileScorer scorer{request.folder, study, registry, selection, scale_by};
+  const Cells cells = scorer.input_of(entry);
+  const Scored scored = scorer.score(saved, cells);
 
-  if (scored.prediction.status == kTooFewGenes)
-    spec.setting.fail("it has too few of the genes. {}", fmt::join(scored.prediction.notes, " "));
   MethodSpec method_spec{.name = entry.key, .method = method, .emits = method->info().emits};
   // A model file does not list the chosen genes.
   method_spec.emits.genes = false;
-  const PlannedSplit plan{
-      {entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest}, &method_spec, &selection, fitted.type, {}};
+  const PlannedSplit plan{{entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest},
+                          &method_spec,
+                          &selection,
+                          output_type(saved, *method),
+                          {}};
   const SplitResult split = collect_split(plan, {&scored});
   Results results{.notes = loaded.notes};
   for (const Names* notes : {&prepared.notes, &prepared.warnings, &selection.notes, &scored.prediction.notes})

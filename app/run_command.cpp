@@ -34,7 +34,7 @@ std::string describe_plan(const Study& study, const Plan& plan, const Workload& 
     const std::string folds = split.parts.size() > 1 ? ", " + count_of(split.parts.size(), "fold") : "";
     const Names row{split.key.method, split.key.perturbation, split.key.level};
     pivot.set(row, "replicates", std::to_string(split.key.replicate + 1));
-    if (study.permutations > 0 && split.key.perturbation == kUnperturbed)
+    if (study.permutations > 0 && split.method->design.permuted && split.key.perturbation == kUnperturbed)
       pivot.set(row, "permutations", std::to_string(study.permutations));
     pivot.set(row, describe_split(split.key), count_of(split.selection->cells.size(), "cell") + folds);
   }

@@ -11,7 +11,7 @@ Perturbation annotation() {
           each_level([](const Setting& level) {
             return [choice = resolve_replacements(level)](Recipe& recipe) {
               recipe.cell_choice = choice;
-              return true;
+              return !recipe.bulk;
             };
           })};
 }

@@ -7,7 +7,7 @@ std::vector<Level> parse_sweeps(const Setting& entry, const Setting& methods) {
   Names known;
   for (const Setting& method : methods.entries()) {
     for (const std::string& key : method.keys()) {
-      if (!position_of({"use", "train", "test", "cross_validation"}, key))
+      if (!position_of({"use", "train", "test", "cross_validation", "features_from", "permutations"}, key))
         known.insert(known.end(), {fmt::format("{}.{}", method.key, key), key});
     }
   }

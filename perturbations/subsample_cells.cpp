@@ -17,7 +17,8 @@ Cells subsample(const Cells& cells, double share, const Random& random) {
 
 Perturbation subsample_cells() {
   return {"subsample_cells", "trains on this share of each sample's cells", "[0.8, 0.5]",
-          random_share("subsample cells", &Recipe::training_edits, subsample)};
+          random_share("subsample cells", &Recipe::training_edits, subsample,
+                       [](const Recipe& recipe) { return !recipe.bulk; })};
 }
 
 }  // namespace phenoproof::perturbations

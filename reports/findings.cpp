@@ -20,12 +20,14 @@ std::string explain_status(const std::string& status) {
       {"one_class", "it keeps cells of one class only"},
       {"failed", "a step failed"},
       {"too_few_genes", "too few of its genes are there"},
+      {"no_source_genes", "the methods that it takes genes from choose none"},
+      {"no_genes_selected", "some fit chooses no gene"},
       {"no_markers", "it finds no markers"},
       {"some_folds_degenerate", "some folds keep no cell"},
       {"some_folds_not_fitted", "some folds could not be fitted"},
       {"low_gene_coverage", "most of its genes are missing"},
       {"some_folds_no_evidence", "some folds find no evidence for any cell"},
-      {"no_pairs", "no fold has both classes"}};
+      {"no_pairs", "no fold has a pair of outcomes to tell apart"}};
   return reasons.contains(status) ? reasons.at(status) : "its status is " + status;
 }
 
@@ -94,7 +96,7 @@ std::string describe_training(const Evidence& evidence,
   Names gaps;
   for (size_t k = 1; k < splits.size(); ++k) {
     const double gap = trained - mean_value(splits[k]);
-    if (!std::isnan(gap))
+    if (!std::isnan(gap) && splits[k][0]->metric == first.metric)
       gaps.push_back(fmt::format(
           "{} {}",
           std::abs(gap) < 0.005 ? "the same as"
@@ -142,11 +144,14 @@ Section prediction_findings(const Evidence& evidence) {
     }
     if (splits.empty()) continue;
     Names parts;
-    for (size_t k = 1; k < splits.size(); ++k) append(parts, judge_split(evidence, splits[k]));
+    const bool trained_here = splits[0][0]->key.split == kTrain;
+    for (size_t k = trained_here ? 1 : 0; k < splits.size(); ++k)
+      append(parts, judge_split(evidence, splits[k]));
     append(parts, judge_endpoints(evidence, method));
     if (parts.empty()) parts.emplace_back("has no held-out figure");
     section.bullets.push_back(
-        fmt::format("{} {}. {}.", method, fmt::join(parts, ". It "), describe_training(evidence, splits)));
+        fmt::format("{} {}.{}", method, fmt::join(parts, ". It "),
+                    trained_here ? " " + describe_training(evidence, splits) + "." : ""));
     if (const MetricRow& trained = *splits[0][0]; trained.status == kNoEvidence)
       section.bullets.back() += describe_no_evidence(evidence.metric(trained.key, "evidence_p").value);
   }

@@ -12,10 +12,10 @@
 namespace phenoproof {
 namespace {
 
-const Names kIntervalMetrics{"auc",      "auc_pooled",         "spearman", "spearman_pooled",
-                             "accuracy", "mean_absolute_error"};
-const Names kPlainMetrics{"wilcoxon_p", "permutation_p", "null_mean", "smallest_p",
-                          "cells_kept", "cell_f1",       "brier"};
+const Names kIntervalMetrics{"auc",      "auc_pooled",          "spearman", "spearman_pooled",
+                             "accuracy", "mean_absolute_error", "c_index",  "time_auc"};
+const Names kPlainMetrics{"wilcoxon_p", "wilcoxon_greater_p", "logrank_p", "permutation_p", "null_mean",
+                          "smallest_p", "cells_kept",         "cell_f1",   "brier"};
 // Worth a row only when they are not zero.
 const Names kWarningMetrics{"samples_all_rejected", "genes_missing"};
 
@@ -100,9 +100,10 @@ Section expectations(const Results& results) {
 // That of the split's AUC or correlation, which the findings and figures show too.
 const MetricRow& of_median_replicate(const MetricSeries& series, const MetricIndex& metrics) {
   const MetricRow& first = series.first();
-  for (const std::string headline : {"auc", "spearman"}) {
-    const MetricSeries* const lead =
-        metrics.find(first.key, headline, first.metric == "cells_kept" ? "" : first.output, first.endpoint);
+  for (const std::string& headline : kHeadlineMetrics) {
+    const MetricSeries* const lead = metrics.find(
+        first.key, headline, first.metric == "cells_kept" || first.metric == "time_auc" ? "" : first.output,
+        first.endpoint);
     for (const MetricRow* row : series.replicates) {
       if (lead != nullptr && row->key == lead->median().key) return *row;
     }
@@ -114,7 +115,9 @@ Section performance(const MetricIndex& metrics, const Results& results) {
   Pivot pivot({"method", "metric"});
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
-    if (row.key.perturbation != kUnperturbed || (!row.endpoint.empty() && !is_headline(row.metric))) continue;
+    if (row.key.perturbation != kUnperturbed ||
+        (!row.endpoint.empty() && !is_headline(row.metric) && row.metric != "logrank_p"))
+      continue;
     const bool with_interval = position_of(kIntervalMetrics, row.metric).has_value();
     const bool warns = row.metric == "gene_coverage" ? series.median().value < 1
                        : row.metric == "samples_scored"
@@ -170,7 +173,7 @@ Section comparisons(const Results& results) {
   Section section{.heading = "Methods compared on held-out samples",
                   .table = {{"method", "versus", "split", "difference", "adjusted p"}},
                   .legend =
-                      "In auc, or in spearman if there are no classes. P values are DeLong's or the "
+                      "In auc, c_index or spearman, as suits the outcome. P values are DeLong's or the "
                       "bootstrap's, adjusted by Holm's method."};
   Names ranking;
   for (const ComparisonRow& row : results.comparisons) {
@@ -201,7 +204,55 @@ Section associations(const Results& results) {
          std::string(trim(row.cohort + " " + row.split)), row.against, row.measure,
          describe_finding(row.finding), describe_value("p", row.finding.p_adjusted)});
   }
+  section.on_terminal = section.on_terminal && results.context.empty();
   return section;
+}
+
+Section hazards(const Results& results) {
+  Section section{.heading = "Hazard ratios",
+                  .table = {{"method", "in", "model", "term", "hazard ratio", "p", "variance inflation"}},
+                  .legend =
+                      "Of the median replicate, by Cox regression. Cross-validated scores are standardised "
+                      "within folds, and have no interval or p.",
+                  .on_terminal = false};
+  for (const HazardRow& row : results.hazards)
+    section.table.push_back(
+        {std::string(trim(row.key.method + " " + row.output)),
+         describe_cohort_split(row.key) + (row.endpoint.empty() ? "" : ", " + row.endpoint), row.model,
+         row.term, describe_finding(row.finding), describe_value("p", row.finding.p),
+         describe_value("", row.variance_inflation)});
+  return section;
+}
+
+// The first rows of each table that is no path.
+std::vector<Section> details(const Results& results) {
+  constexpr size_t most_items = 15;
+  std::vector<Names> tables;
+  std::vector<Pivot> pivots;
+  std::vector<Names> items;
+  for (const DetailRow& row : results.details) {
+    if (!std::isnan(row.at)) continue;
+    const size_t k = add_once(tables, {row.method, row.table});
+    if (k == pivots.size()) {
+      pivots.emplace_back(Names{"item"});
+      items.emplace_back();
+    }
+    if (items[k].size() > most_items || add_once(items[k], row.item) == most_items) continue;
+    const bool whole = row.value == std::round(row.value);
+    pivots[k].set({row.item}, row.measure,
+                  !row.text.empty() ? row.text
+                  : whole           ? fmt::format("{}", row.value)
+                                    : describe_value(row.measure, row.value));
+  }
+  std::vector<Section> sections;
+  for (size_t k = 0; k < tables.size(); ++k)
+    sections.push_back(
+        {.heading = fmt::format("{}: {}", tables[k][0], tables[k][1]),
+         .table = pivots[k].table(),
+         .legend = fmt::format("Of the first replicate's fit to all its training samples.{}",
+                               items[k].size() > most_items ? " details.csv.gz has the other rows." : ""),
+         .on_terminal = false});
+  return sections;
 }
 
 Section cell_types(const Results& results) {
@@ -262,14 +313,16 @@ Section perturbed_figures(const MetricIndex& metrics) {
 Summary summarise(const Evidence& evidence) {
   const Results& results = evidence.results;
   const MetricIndex& metrics = evidence.metrics();
-  return {
-      {{.heading = "Failed steps", .bullets = results.failures}, warnings(results)},
-      state_findings(evidence),
-      verdicts(results),
-      {overlaps(metrics), performance(metrics, results), labels(results), comparisons(results),
-       verdicts_by_level(results), perturbed_figures(metrics), associations(results), cell_types(results)},
-      expectations(results),
-      {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}};
+  Summary summary{{{.heading = "Failed steps", .bullets = results.failures}, warnings(results)},
+                  state_findings(evidence),
+                  verdicts(results),
+                  {overlaps(metrics), performance(metrics, results), labels(results), hazards(results),
+                   comparisons(results), verdicts_by_level(results), perturbed_figures(metrics),
+                   associations(results), cell_types(results)},
+                  expectations(results),
+                  {.heading = "Notes on the data", .bullets = results.notes, .on_terminal = false}};
+  append(summary.tables, details(results));
+  return summary;
 }
 
 Document as_document(const Results& results, const Summary& summary) {

@@ -14,8 +14,11 @@ struct FeatureTable {
   /// Of a matrix whose columns have these names.
   static FeatureTable of(const Matrix& matrix, Names names);
 
+  Matrix as_matrix() const;
   /// kAbsent gives a missing row.
   FeatureTable select_rows(const Indices& rows) const;
+  /// One that it lacks is all missing. It must have some feature.
+  FeatureTable select_features(const Names& wanted) const;
 };
 
 }  // namespace phenoproof

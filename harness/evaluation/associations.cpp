@@ -57,7 +57,9 @@ class Samples {
 
   // The outcome, with one flag for each output if it has classes. None if it varies within samples.
   std::vector<Variable> outcome() const {
-    if (!selection_.outcomes || selection_.judged_per_cell) return {};
+    if (!selection_.outcomes || selection_.judged_per_cell ||
+        selection_.outcomes->type.kind > OutcomeKind::continuous)
+      return {};
     const OutcomeType& type = selection_.outcomes->type;
     if (!type.has_classes()) return {{"outcome", false, means(selection_.outcomes->values)}};
     std::vector<Variable> flags;
@@ -128,6 +130,22 @@ std::vector<Numbers> add_covariate(const AssociationRow& row, const Numbers& sco
   return predictors;
 }
 
+// Each set's score is correlated with the method's, and compared between the samples above its median and the
+// rest.
+void add_context(AssociationRow row, const Numbers& scores, const FeatureTable& sets, const Samples& samples,
+                 Rows& rows) {
+  const double middle = median(scores);
+  Numbers high;
+  for (const double score : scores) high.push_back(score > middle ? 1 : 0);
+  for (size_t set = 0; set < sets.names.size(); ++set) {
+    add_test(row, scores, {sets.names[set], false, sets.values[set]}, samples, rows);
+    row.against = sets.names[set];
+    row.measure = "auc_in_high";
+    row.finding = test_groups(sets.values[set], high, samples.patients());
+    rows.push_back(row);
+  }
+}
+
 void add_covariates(const SplitResult& run, Rows& rows) {
   const CohortSpec& spec = *run.plan->selection->spec;
   const Observations scored = observe_samples(run);
@@ -146,6 +164,7 @@ void add_covariates(const SplitResult& run, Rows& rows) {
       if (!is_own_input) append(predictors, coded);
     }
     add_paired_test(row, scored.scores[k], samples, rows);
+    add_context(row, scored.scores[k], run.plan->selection->context.select_rows(scored.units), samples, rows);
     if (adjusted_for.empty() || outcome.empty() || !outcome[k].is_flag) continue;
     row.against = fmt::format("{} given {}", outcome[k].name, list_some(adjusted_for, adjusted_for.size()));
     row.measure = "odds_ratio";
@@ -195,7 +214,7 @@ Rows associate(const std::vector<const SplitResult*>& runs) {
   }
   std::vector<const SplitResult*> usable = runs;
   std::erase_if(usable, [&](const SplitResult* run) {
-    return !run->has_meaningful_scores() ||
+    return !run->has_meaningful_scores() || run->plan->type.is_profile() ||
            (run->plan->key.split == kTrain && held_out.contains(run->plan->key.method));
   });
   Rows rows;

@@ -16,33 +16,29 @@ double inflation_of(const Observations& observed) {
   return observed.cross_validated() ? kCrossValidationInflation : 1;
 }
 
-Finding bootstrap_difference(const Observations& observed, const Resampling& resampling,
-                             const WeightedStatistic& difference) {
-  Numbers draws = bootstrap(observed.clusters(), resampling.draws, resampling.random, difference);
+Finding bootstrap_difference(const Observations& a, const Observations& b, size_t output,
+                             const Resampling& resampling) {
+  const WeightedStatistic first = headline_statistic(a, output);
+  const WeightedStatistic second = headline_statistic(b, output);
+  const auto difference = [&](const Numbers& weights) { return first(weights) - second(weights); };
+  Numbers draws = bootstrap(a.clusters(), affordable(resampling, a).draws, resampling.random, difference);
   std::erase_if(draws, [](double draw) { return std::isnan(draw); });
-  return normal_finding(difference(Numbers(observed.size(), 1)),
-                        draws.size() > 1 ? variance(draws) * inflation_of(observed) : kMissing,
-                        observed.size());
+  return normal_finding(difference(Numbers(a.size(), 1)),
+                        draws.size() > 1 ? variance(draws) * inflation_of(a) : kMissing, a.size());
 }
 
 std::map<std::string, Finding> test_difference(const Observations& a, const Observations& b, size_t output,
                                                const Resampling& resampling) {
-  if (!a.type.has_classes()) {
-    return {{"bootstrap", bootstrap_difference(a, resampling, [&](const Numbers& weights) {
-               return resampled(spearman, a.scores[output], a.truth, a.folds, weights) -
-                      resampled(spearman, b.scores[output], a.truth, a.folds, weights);
-             })}};
-  }
+  std::map<std::string, Finding> tests{{"bootstrap", bootstrap_difference(a, b, output, resampling)}};
+  if (!a.type.has_classes()) return tests;
   const std::vector<bool> positive = a.in_class(a.type.class_of_output(output));
   const RankedScores first(a.scores[output], positive, a.folds);
   const RankedScores second(b.scores[output], positive, a.folds);
   const Numbers influences = differences(first.influences(), second.influences());
-  return {{"delong",
-           normal_finding(first.auc() - second.auc(),
-                          delong_variance(influences, positive, a.patients) * inflation_of(a), a.size())},
-          {"bootstrap", bootstrap_difference(a, resampling, [&](const Numbers& weights) {
-             return first.auc(weights) - second.auc(weights);
-           })}};
+  tests["delong"] =
+      normal_finding(first.auc() - second.auc(),
+                     delong_variance(influences, positive, a.patients) * inflation_of(a), a.size());
+  return tests;
 }
 
 bool has_few_patients(const Observations& observed, size_t output) {
@@ -59,13 +55,14 @@ void compare_pair(const SplitResult& first, const SplitResult& second, const Res
   const Observations all_second = observe(second);
   const auto [in_first, in_second] = all_first.match(all_second);
   const Observations a = all_first.select(in_first);
-  const Observations b = all_second.select(in_second);
+  Observations b = all_second.select(in_second);
   std::string obstacle = a.folds != b.folds ? "different_folds" : "";
+  b.folds = a.folds;
   for (const SplitResult* run : {&first, &second}) {
     if (!run->has_meaningful_scores()) obstacle = run->status;
   }
   const RunKey& key = first.plan->key;
-  const Names outputs = first.plan->type.outputs();
+  const Names outputs = first.plan->type.headlines();
   for (size_t k = 0; k < outputs.size(); ++k) {
     for (auto [test, finding] : test_difference(a, b, k, resampling)) {
       if (has_few_patients(a, k))
@@ -110,11 +107,14 @@ void add_mean_ranks(std::vector<ComparisonRow>& rows) {
 }  // namespace
 
 std::vector<ComparisonRow> compare_methods(const Runs& runs, const Resampling& resampling) {
-  std::map<std::pair<std::string, std::string>, Runs> by_split;
+  // A profile, and each signature of it, are different truths of one cohort.
+  std::map<std::tuple<std::string, std::string, Names, Digest>, Runs> by_split;
   for (const SplitResult* run : runs) {
     const RunKey& key = run->plan->key;
     if (key.split != kTrain && run->plan->selection->outcomes)
-      by_split[{key.split, key.cohort}].push_back(run);
+      by_split[{key.split, key.cohort, run->plan->type.features,
+                hash_of(run->plan->selection->outcomes->values)}]
+          .push_back(run);
   }
   std::vector<ComparisonRow> rows;
   for (const auto& [split, methods] : by_split) {

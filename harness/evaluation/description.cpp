@@ -275,7 +275,8 @@ void describe_labels(const Study& study, const DescriptionPlan& plan, const std:
         !plan.contains(train))
       continue;
     std::vector<Labelling> labellings;
-    if (study.describe.requested && train->outcomes->type.has_classes() && seen.insert(train).second)
+    if (study.describe.requested && train->outcomes && train->outcomes->type.has_classes() &&
+        seen.insert(train).second)
       labellings.push_back(by_outcome(*train));
     if (split.has_labels()) labellings.push_back(by_method(split));
     for (const Labelling& labelling : labellings) {

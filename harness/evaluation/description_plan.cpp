@@ -7,29 +7,20 @@ namespace phenoproof {
 namespace {
 
 DescriptionInputs::Pathways read_pathways(const Setting& options, const Cells& cells, InputFiles& files) {
-  const std::vector<NamedGenes> sets = read_gmt(files.find(options.at("path")));
-  Names listed;
-  for (const NamedGenes& set : sets) append(listed, set.genes);
-  listed = distinct(listed);
-  const Indices columns = match_genes({listed}, cells.gene_names());
-  DescriptionInputs::Pathways pathways{.options = options, .known = distinct(columns)};
-  std::erase(pathways.known, kAbsent);
-  for (const NamedGenes& set : sets) {
-    Indices members;
-    for (const std::string& gene : set.genes)
-      members.push_back(columns[static_cast<size_t>(std::lower_bound(listed.begin(), listed.end(), gene) -
-                                                    listed.begin())]);
-    std::erase(members, kAbsent);
-    if (members.size() < options.at("min_size").as_count() ||
-        members.size() > options.at("max_size").as_count())
+  const GeneCollection collection = read_collection(options.at("path"), files);
+  const GeneSets sets = collection.among(cells.gene_names());
+  DescriptionInputs::Pathways pathways{.options = options, .known = SetMembers(sets).genes};
+  for (size_t k = 0; k < sets.size(); ++k) {
+    if (sets[k].size() < options.at("min_size").as_count() ||
+        sets[k].size() > options.at("max_size").as_count())
       continue;
-    pathways.names.push_back(set.name);
-    pathways.sets.push_back(members);
+    pathways.names.push_back(collection.sets[k]);
+    pathways.sets.push_back(sets[k]);
   }
   if (pathways.sets.empty()) {
     options.fail("no set has from {} to {} genes of cohort '{}'. That has {}; the sets have {}.",
                  options.at("min_size").text, options.at("max_size").text, cells.cohort->name,
-                 list_some(cells.cohort->genes, 3), list_some(listed, 3));
+                 list_some(cells.cohort->genes, 3), list_some(collection.genes, 3));
   }
   return pathways;
 }
@@ -42,7 +33,7 @@ DescriptionPlan plan_description(const Study& study, StudyData& data) {
   for (const MethodSpec& method : study.methods) {
     const Selection& train = data.selection(method.design.train);
     const Cohort& cohort = *train.cells.cohort;
-    if (!has_gene_levels(cohort.scale) || plan.contains(&train)) continue;
+    if (!has_gene_levels(cohort.scale) || train.spec->keeps_missing || plan.contains(&train)) continue;
     DescriptionInputs& inputs = plan[&train];
     for (const Setting& options : spec.pathways)
       inputs.pathways.push_back(read_pathways(options, train.cells, data.files()));

@@ -11,7 +11,9 @@
 #include "harness/evaluation/listings.hpp"
 #include "harness/evaluation/overlap.hpp"
 #include "harness/evaluation/probabilities.hpp"
+#include "harness/evaluation/rank_metrics.hpp"
 #include "harness/evaluation/split_metrics.hpp"
+#include "harness/evaluation/survival_analysis.hpp"
 #include "harness/evaluation/verdicts.hpp"
 
 namespace phenoproof {
@@ -31,7 +33,7 @@ std::vector<OverlapRow> overlap_with_reference(const SplitResult& split, const S
   RunKey key = split.plan->key;
   const bool unperturbed = key.perturbation == kUnperturbed;
   const SplitResult& reference = *by_key.at(unperturbed ? key.with_replicate(0) : key.unperturbed());
-  if (&reference == &split || reference.rows.empty() || split.rows.empty()) return {};
+  if (&reference == &split || split.plan->repeated || reference.rows.empty() || split.rows.empty()) return {};
   if (unperturbed) key.perturbation = kSeed;
   std::vector<OverlapRow> rows = overlap(reference, split);
   for (OverlapRow& row : rows) row.key = key;
@@ -59,7 +61,7 @@ Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
     const auto same = [&](const SplitResult* run) {
       return run->has_meaningful_scores() && encode(*run->parts[0]) == encode(*runs[0]->parts[0]);
     };
-    if (runs.size() > 1 && runs[0]->plan->uses_seed && !method.source &&
+    if (runs.size() > 1 && runs[0]->plan->uses_seed && method.sources.empty() &&
         std::all_of(runs.begin(), runs.end(), same)) {
       notes.push_back(
           fmt::format("{}: the seed had no effect, so its replicates measure no noise.", method.name));
@@ -118,15 +120,23 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   const std::vector<const SplitResult*> typical = median_replicates(splits, by_key);
   results.comparisons = compare_methods(typical, resampling(0));
   results.associations = associate(typical);
-  std::set<const Selection*> tested;
+  std::set<const CohortSpec*> tested;
   for (const SplitResult* split : typical) {
     const Selection& selection = *split->plan->selection;
-    if (!tested.insert(&selection).second) continue;
+    if (!tested.insert(selection.spec).second) continue;
     append(results.differential, test_cell_types(selection, Random(hash_of(study.seed, "components"))));
     append(results.fractions, list_fractions(selection));
+    append(results.context, list_context(selection));
   }
   results.outcomes = list_outcomes(splits);
-  for (const SplitResult* split : typical) list_calls(*split, results);
+  results.details = list_details(study, plan);
+  for (const SplitResult* split : typical) {
+    list_calls(*split, results);
+    append(results.confusions, analyse_ranks(*split).confusions);
+    const SurvivalAnalysis analysis = analyse_survival(*split, resampling(split->plan->key.replicate).random);
+    append(results.survival, analysis.curves);
+    append(results.hazards, analysis.hazards);
+  }
   for (const MethodSpec& method : study.methods) {
     if (method.method->info().is_baseline) results.baselines.push_back(method.name);
   }
@@ -134,8 +144,8 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
     list_split(split, results);
     append(results.nulls, list_null(split, nulls, plan.graph));
     const std::optional<OutcomeSpec>& outcome = split.plan->selection->spec->outcome;
-    results.cohorts.try_emplace(split.plan->key.cohort,
-                                CohortFacts{split.plan->type.classes, outcome ? outcome->ranks() : Names{}});
+    if (CohortFacts& facts = results.cohorts[split.plan->key.cohort]; facts.classes.empty())
+      facts = {split.plan->type.classes, outcome ? outcome->ranks() : Names{}};
     if (study.calibrate) add_calibrated_probabilities(split, by_key, results);
   }
   results.annotations = list_annotations(splits);

@@ -29,11 +29,28 @@ void add_outcomes(const Cells& cells, const std::string& endpoint, const Outcome
   }
   for (const auto& [codes, values] : by_sample) {
     const bool same = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
-    rows.push_back(
-        {cohort.name, cohort.samples.levels()[codes.first], cohort.patients.levels()[codes.second], endpoint,
-         same && outcomes.type.has_classes() ? outcomes.type.classes[static_cast<size_t>(values[0])] : "",
-         same ? values[0] : mean(values)});
+    OutcomeRow& row = rows.emplace_back(OutcomeRow{cohort.name, cohort.samples.levels()[codes.first],
+                                                   cohort.patients.levels()[codes.second], endpoint, "",
+                                                   same ? values[0] : mean(values)});
+    if (same && outcomes.type.has_classes())
+      row.label = outcomes.type.classes[static_cast<size_t>(values[0])];
+    if (!outcomes.type.is_survival()) continue;
+    row.label = had_event(row.value) ? "event" : "censored";
+    row.value = std::abs(row.value);
   }
+}
+
+// Each feature of a profile, and each method's signature of it, is listed as an endpoint of that name.
+void add_main_outcomes(const PlannedSplit& plan, std::vector<OutcomeRow>& rows) {
+  const Selection& selection = *plan.selection;
+  if (!plan.type.is_profile()) {
+    const bool derived = selection.spec->outcome->kind() == OutcomeKind::profile;
+    return add_outcomes(selection.cells, derived ? plan.key.method : "",
+                        {plan.type, selection.outcomes->values}, rows);
+  }
+  const FeatureTable& table = *selection.outcomes->profiles;
+  for (size_t k = 0; k < table.names.size(); ++k)
+    add_outcomes(selection.cells, table.names[k], {{OutcomeKind::continuous, {}}, table.values[k]}, rows);
 }
 
 std::string fold_name(const SplitResult& split, size_t fold) {
@@ -56,16 +73,19 @@ void list_split(const SplitResult& split, Results& results) {
   const RunKey& key = split.plan->key;
 
   const Names outputs = split.plan->type.outputs();
+  // Profiles and repeated splits would swamp the tables, so their further replicates are only measured.
+  const bool is_large = split.plan->type.is_profile() || split.plan->repeated;
+  if (is_large && key.replicate > 0) return;
   for (const SampleResult& sample : split.samples) {
-    for (size_t k = 0; k < outputs.size(); ++k) {
+    for (size_t k = 0; k < outputs.size(); ++k)
       results.samples.push_back(sample_row(split, sample, outputs[k], sample.scores[k]));
-    }
   }
   for (size_t fold = 0; fold < split.parts.size() && key.split != kTest; ++fold) {
     for (const GeneWeight& gene : split.parts[fold]->genes)
-      results.genes.push_back({key, fold_name(split, fold), gene.gene, gene.weight});
+      results.genes.push_back({key, fold_name(split, fold), gene.gene, gene.weight, gene.list});
   }
-  if (key.replicate == 0 && (split.has_labels() || !split.cells.cell_scores.empty())) {
+  if (key.replicate == 0 && !split.plan->repeated &&
+      (split.has_labels() || !split.cells.cell_scores.empty())) {
     results.cells.push_back({key, split.plan->selection->cells.cohort, split.rows, split.plan->type.labels(),
                              split.cells.labels, best_scores(split.cells), split.cells.confidences});
   }
@@ -94,12 +114,15 @@ void list_calls(const SplitResult& split, Results& results) {
 
 std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
   std::vector<OutcomeRow> rows;
-  std::set<const Selection*> listed;
+  std::set<std::pair<const Selection*, std::string>> listed;
   for (const SplitResult& split : splits) {
     const Selection& selection = *split.plan->selection;
-    if (!listed.insert(&selection).second) continue;
-    if (selection.outcomes)
-      add_outcomes(selection.cells, "", {split.plan->type, selection.outcomes->values}, rows);
+    const bool of_profile = selection.outcomes && selection.spec->outcome->kind() == OutcomeKind::profile;
+    if (!listed
+             .emplace(&selection, of_profile && !split.plan->type.is_profile() ? split.plan->key.method : "")
+             .second)
+      continue;
+    if (selection.outcomes) add_main_outcomes(*split.plan, rows);
     for (const Endpoint& endpoint : selection.endpoints)
       add_outcomes(selection.cells, endpoint.name, endpoint.outcomes, rows);
   }
@@ -140,6 +163,29 @@ std::vector<FractionRow> list_fractions(const Selection& selection) {
   return rows;
 }
 
+std::vector<DetailRow> list_details(const Study& study, const Plan& plan) {
+  std::vector<DetailRow> rows;
+  for (const PlannedModel& model : plan.models) {
+    const Fitted* const fitted = plan.graph.result(model.fitted);
+    if (fitted == nullptr) continue;
+    for (const Detail& own : fitted->model.details)
+      rows.push_back({model.method->name, study.cohorts[model.method->design.train].name(), own.table,
+                      own.item, own.at, own.measure, own.value, own.text});
+  }
+  return rows;
+}
+
+std::vector<ContextRow> list_context(const Selection& selection) {
+  const Cohort& cohort = *selection.cells.cohort;
+  std::vector<ContextRow> rows;
+  for (size_t set = 0; set < selection.context.names.size(); ++set) {
+    for (const uint32_t sample : distinct(pick(cohort.samples.codes(), selection.cells.rows)))
+      rows.push_back({cohort.name, cohort.samples.levels()[sample], selection.context.names[set],
+                      selection.context.values[set][sample]});
+  }
+  return rows;
+}
+
 void list_embeddings(const Plan& plan, Results& results) {
   for (const PlannedEmbedding& planned : plan.embeddings) {
     const Cohort& cohort = *planned.selection->cells.cohort;
@@ -157,10 +203,11 @@ void list_embeddings(const Plan& plan, Results& results) {
     for (size_t i = 0; i < embedding->rows.size(); ++i) {
       const uint32_t row = embedding->rows[i];
       const double value = outcomes ? outcomes->values[row] : kMissing;
-      const std::string outcome = std::isnan(value) ? ""
-                                  : split->type.has_classes()
-                                      ? split->type.classes[static_cast<size_t>(value)]
-                                      : fmt::format("{}", value);
+      const std::string outcome =
+          std::isnan(value) ? ""
+          : split->type.has_classes()
+              ? split->type.classes[static_cast<size_t>(value)]
+              : fmt::format("{}", split->type.is_survival() ? std::abs(value) : value);
       results.embedding.push_back({cohort.name, cohort.cells[row], cohort.samples[row], outcome,
                                    embedding->places[i][0], embedding->places[i][1]});
     }

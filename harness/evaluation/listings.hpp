@@ -19,6 +19,8 @@ std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits);
 /// Each column that `prepare` made, under the first level that has it.
 std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& splits);
 
+std::vector<DetailRow> list_details(const Study& study, const Plan& plan);
+std::vector<ContextRow> list_context(const Selection& selection);
 /// Adds the embeddings, or their failures.
 void list_embeddings(const Plan& plan, Results& results);
 

@@ -5,6 +5,20 @@
 #include "harness/study/folds.hpp"
 
 namespace phenoproof {
+namespace {
+
+// Null if it was not scored. Only repeated splits need the fold.
+const SampleResult* find_sample(const SplitResult& result, uint32_t sample, uint32_t fold) {
+  const auto found = std::partition_point(
+      result.samples.begin(), result.samples.end(),
+      [&](const SampleResult& own) { return std::pair(own.sample, own.fold) < std::pair(sample, fold); });
+  return found != result.samples.end() && found->sample == sample &&
+                 (result.folds.empty() || found->fold == fold)
+             ? &*found
+             : nullptr;
+}
+
+}  // namespace
 
 std::vector<bool> Observations::in_class(size_t position) const {
   std::vector<bool> flags;
@@ -33,17 +47,52 @@ Clusters Observations::clusters() const {
 Observations Observations::select(const Indices& positions) const {
   Observations chosen{type,     pick(units, positions),    pick(truth, positions),
                       {},       pick(patients, positions), folds.empty() ? folds : pick(folds, positions),
-                      per_cell, pick(cutoffs, positions),  raw_scores};
+                      per_cell, pick(cutoffs, positions),  raw_scores,
+                      profiles};
   for (const Numbers& output : scores) chosen.scores.push_back(pick(output, positions));
   return chosen;
 }
 
+double Observations::free_patients() const {
+  if (folds.empty()) return count_patients();
+  const double rounds = static_cast<double>(size()) / static_cast<double>(distinct(units).size());
+  return count_patients() + 1 - static_cast<double>(distinct(folds).size()) / rounds;
+}
+
+Observations Observations::feature(size_t output) const {
+  const Numbers measured = pick(profiles->values[output], {truth.begin(), truth.end()});
+  const Observations own{
+      {OutcomeKind::continuous, {}}, units, measured, {scores[output]}, patients, folds, per_cell, cutoffs};
+  return own.select(
+      indices_where(size(), [&](size_t i) { return !std::isnan(measured[i] + scores[output][i]); }));
+}
+
+Observations Observations::averaged_by(const Indices& keys) const {
+  std::vector<Indices> groups =
+      group_positions(keys, keys.empty() ? 0 : *std::max_element(keys.begin(), keys.end()) + 1);
+  std::erase(groups, Indices{});
+  Indices firsts;
+  for (const Indices& group : groups) firsts.push_back(group[0]);
+  Observations averaged = select(firsts);
+  averaged.folds.clear();
+  for (size_t k = 0; k < scores.size(); ++k) {
+    for (size_t i = 0; i < groups.size(); ++i) averaged.scores[k][i] = mean(pick(scores[k], groups[i]));
+  }
+  return averaged;
+}
+
+// Both are in ascending order of their units.
 std::pair<Indices, Indices> Observations::match(const Observations& other) const {
-  const Indices there = invert(
-      other.units, other.units.empty() ? 0 : *std::max_element(other.units.begin(), other.units.end()) + 1);
-  const Indices shared =
-      indices_where(size(), [&](size_t i) { return units[i] < there.size() && there[units[i]] != kAbsent; });
-  return {shared, pick(there, pick(units, shared))};
+  std::pair<Indices, Indices> shared;
+  for (uint32_t i = 0, j = 0; i < size() && j < other.size();) {
+    if (units[i] == other.units[j]) {
+      shared.first.push_back(i++);
+      shared.second.push_back(j++);
+    } else {
+      ++(units[i] < other.units[j] ? i : j);
+    }
+  }
+  return shared;
 }
 
 Observations observe(const SplitResult& result, const Outcomes& outcomes, bool per_cell) {
@@ -51,8 +100,11 @@ Observations observe(const SplitResult& result, const Outcomes& outcomes, bool p
                         .scores = std::vector<Numbers>(result.plan->type.outputs().size()),
                         .per_cell = per_cell,
                         .raw_scores = result.plan->method->emits.raw_scores};
+  if (outcomes.profiles)
+    observed.profiles =
+        std::make_shared<const FeatureTable>(outcomes.profiles->select_features(outcomes.type.features));
   const auto add = [&](uint32_t unit, double truth, const SampleResult& sample, const auto& score) {
-    if (std::isnan(truth) || std::isnan(score(0))) return;
+    if (std::isnan(truth) || (observed.scores.size() == 1 && std::isnan(score(0)))) return;
     observed.units.push_back(unit);
     observed.truth.push_back(truth);
     observed.patients.push_back(sample.patient);
@@ -61,27 +113,36 @@ Observations observe(const SplitResult& result, const Outcomes& outcomes, bool p
     for (size_t k = 0; k < observed.scores.size(); ++k) observed.scores[k].push_back(score(k));
   };
   const Column& samples = result.cohort().samples;
-  std::vector<const SampleResult*> scored(samples.levels().size());
-  for (const SampleResult& sample : result.samples) scored[sample.sample] = &sample;
+  if (!per_cell) {
+    Numbers truths(samples.levels().size(), kMissing);
+    for (const uint32_t row : result.rows) {
+      if (!std::isnan(outcomes.values[row])) truths[samples.codes()[row]] = outcomes.values[row];
+    }
+    for (const SampleResult& sample : result.samples)
+      add(sample.sample, truths[sample.sample], sample, [&](size_t k) { return sample.scores[k]; });
+    return observed;
+  }
   for (size_t i = 0; i < result.rows.size(); ++i) {
     const uint32_t row = result.rows[i];
-    const SampleResult*& sample = scored[samples.codes()[row]];
-    if (sample == nullptr || std::isnan(outcomes.values[row])) continue;
-    const bool own_score = per_cell && !result.cells.cell_scores.empty();
-    add(per_cell ? row : sample->sample, outcomes.values[row], *sample,
-        [&](size_t k) { return own_score ? result.cells.cell_scores[k][i] : sample->scores[k]; });
-    if (!per_cell) sample = nullptr;
+    if (const SampleResult* sample =
+            find_sample(result, samples.codes()[row], result.folds.empty() ? 0 : result.folds[i]))
+      add(row, outcomes.values[row], *sample, [&](size_t k) {
+        return result.cells.cell_scores.empty() ? sample->scores[k] : result.cells.cell_scores[k][i];
+      });
   }
   return observed;
 }
 
 Observations observe(const SplitResult& result) {
   const Selection& selection = *result.plan->selection;
-  return observe(result, {result.plan->type, selection.outcomes->values}, selection.judged_per_cell);
+  return observe(result, {result.plan->type, selection.outcomes->values, selection.outcomes->profiles},
+                 selection.judged_per_cell);
 }
 
 Observations observe_samples(const SplitResult& result) {
-  return observe(result, {{OutcomeKind::continuous, {}}, Numbers(result.cohort().cells.size())}, false);
+  const Observations all =
+      observe(result, {{OutcomeKind::continuous, {}}, Numbers(result.cohort().cells.size())}, false);
+  return result.plan->repeated ? all.averaged_by(all.units) : all;
 }
 
 }  // namespace phenoproof

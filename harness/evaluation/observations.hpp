@@ -21,6 +21,8 @@ struct Observations {
   Numbers cutoffs = {};
   /// The scores are on a scale of their own.
   bool raw_scores = false;
+  /// With a profile, the truth is a row of these, which follow the outputs.
+  std::shared_ptr<const FeatureTable> profiles = {};
 
   size_t size() const { return truth.size(); }
   bool cross_validated() const { return !folds.empty(); }
@@ -30,10 +32,16 @@ struct Observations {
   /// How many patients have a flagged observation.
   double count_patients(const std::vector<bool>& flags) const;
   double count_patients() const { return static_cast<double>(distinct(patients).size()); }
+  /// The patients less one for each further fold, which centring uses up.
+  double free_patients() const;
   /// Patients, stratified by outcome.
   Clusters clusters() const;
   Observations select(const Indices& positions) const;
-  /// The positions here and there of the units that both have.
+  /// One feature of a profile, as a continuous outcome.
+  Observations feature(size_t output) const;
+  /// One observation for each distinct key, with the mean of its scores, and no folds.
+  Observations averaged_by(const Indices& keys) const;
+  /// The positions here and there of the units that both have. A unit's repeats pair up in order.
   std::pair<Indices, Indices> match(const Observations& other) const;
 };
 
@@ -43,7 +51,7 @@ Observations observe(const SplitResult& result, const Outcomes& outcomes, bool p
 /// Against the split's own outcome.
 Observations observe(const SplitResult& result);
 
-/// Every scored sample, whether or not it has an outcome; the truth is all zero.
+/// Every scored sample once, whether or not it has an outcome; the truth is all zero.
 Observations observe_samples(const SplitResult& result);
 
 }  // namespace phenoproof

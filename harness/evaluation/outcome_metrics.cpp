@@ -2,9 +2,13 @@
 
 #include <cmath>
 
+#include "harness/evaluation/profile_metrics.hpp"
+#include "harness/evaluation/survival_analysis.hpp"
 #include "harness/numerics/correlation.hpp"
 #include "harness/numerics/rank_tests.hpp"
 #include "harness/numerics/roc.hpp"
+#include "harness/numerics/two_groups.hpp"
+#include "harness/study/survival_spec.hpp"
 
 namespace phenoproof {
 namespace {
@@ -34,22 +38,33 @@ std::vector<bool> paired(const std::vector<bool>& positive, bool side, const Ind
   return flags;
 }
 
+double median_split_p(const Numbers& first, const Numbers& second, double cut) {
+  const auto above = [&](const Numbers& scores) {
+    return indices_where(scores.size(), [&](size_t i) { return scores[i] > cut; }).size();
+  };
+  if (first.empty() || second.empty()) return kMissing;
+  return fisher_exact_p(above(first), first.size() - above(first), above(second),
+                        second.size() - above(second));
+}
+
 Interval no_formula(double /*value*/, double /*inflation*/) { return {}; }
 
 class Judge {
  public:
-  Judge(const Observations& observed, const Resampling& resampling)
+  Judge(const Observations& observed, const Setting& spec, const Resampling& resampling)
       : observed_(observed),
-        resampling_(resampling),
+        spec_(spec),
+        resampling_(affordable(resampling, observed)),
         clusters_(observed.clusters()),
         ones_(observed.size(), 1),
         everyone_(observed.size(), true) {}
 
   std::vector<MetricRow> outcome_rows() && {
     const OutcomeType& type = observed_.type;
+    if (type.is_profile()) return std::move(*this).profile_rows();
     add_agreement(type.outputs());
     if (type.has_classes()) add_calls();
-    if (!type.has_classes() && !observed_.raw_scores) add_error();
+    if (!type.has_classes() && !type.is_survival() && !observed_.raw_scores) add_error();
     return std::move(rows_);
   }
 
@@ -59,6 +74,16 @@ class Judge {
   }
 
  private:
+  std::vector<MetricRow> profile_rows() && {
+    MetricRow& row =
+        add("spearman", "", headline_statistic(observed_, 0), [&](double value, double inflation) {
+          return correlation_interval(value, observed_.free_patients(), inflation);
+        });
+    if (observed_.free_patients() < 2 * kFewPatients && row.status == kOk) row.status = "few_patients";
+    append(rows_, judge_features(observed_));
+    return std::move(rows_);
+  }
+
   // `formula(value, inflation)` stands in for the bootstrap on cross-validated scores, where that is too
   // narrow, and wherever every draw agrees.
   template <class Formula>
@@ -109,16 +134,68 @@ class Judge {
         [&](double value, double inflation) {
           return proportion_interval(value, observed_.count_patients(positive), inflation);
         });
-    MetricRow test{
-        .output = output, .metric = "wilcoxon_p", .n = observed_.size(), .status = "not_independent"};
-    if (!observed_.cross_validated() && !observed_.per_cell) {
-      const auto side = [&](bool wanted) {
-        return pick(scores, indices_where(scores.size(), [&](size_t i) { return positive[i] == wanted; }));
-      };
-      test.value = rank_sum_p(side(true), side(false));
-      test.status = std::isnan(test.value) ? "no_pairs" : kOk;
+    const bool independent = !observed_.cross_validated() && !observed_.per_cell;
+    const auto add_test = [&](const std::string& metric, const auto& test) {
+      const double p = independent ? test() : kMissing;
+      rows_.push_back({.output = output,
+                       .metric = metric,
+                       .value = p,
+                       .n = observed_.size(),
+                       .status = !independent    ? "not_independent"
+                                 : std::isnan(p) ? "no_pairs"
+                                                 : kOk});
+    };
+    const auto side = [&](bool wanted) {
+      return pick(scores, indices_where(scores.size(), [&](size_t i) { return positive[i] == wanted; }));
+    };
+    add_test("wilcoxon_p", [&] { return rank_sum_p(side(true), side(false)); });
+    if (spec_.find("one_sided") != nullptr && spec_.at("one_sided").as_flag())
+      add_test("wilcoxon_greater_p", [&] { return rank_sum_p(side(true), side(false), Sides::greater); });
+    if (independent)
+      add_test("fisher_p", [&] { return median_split_p(side(true), side(false), median(scores)); });
+  }
+
+  void add_concordance(const std::string& metric, size_t output, const std::string& name,
+                       const Indices& groups) {
+    const Survival survival = survival_of(observed_.truth);
+    const RankedRisks ranked(survival, observed_.scores[output], groups);
+    const double events = observed_.count_patients(survival.events);
+    MetricRow& row = add(
+        metric, name, [&](const Numbers& weights) { return ranked.concordance(weights); },
+        [&](double value, double inflation) {
+          return auc_score_interval(value, events, observed_.free_patients(), inflation);
+        });
+    if (events < kFewPatients) row.status = "few_patients";
+    if (std::isnan(row.value)) row.status = "no_pairs";
+  }
+
+  // The censoring weights are the whole split's, in every bootstrap draw.
+  void add_horizon(const Setting& horizon, size_t output, const std::string& name) {
+    const Survival survival = survival_of(observed_.truth);
+    const Numbers censoring = horizon_weights(survival, horizon.as_number());
+    std::vector<bool> cases;
+    std::vector<bool> controls;
+    for (size_t i = 0; i < censoring.size(); ++i) {
+      cases.push_back(censoring[i] > 0 && survival.times[i] < horizon.as_number());
+      controls.push_back(censoring[i] > 0 && !cases[i]);
     }
-    rows_.push_back(test);
+    const RankedScores ranked(observed_.scores[output], cases, observed_.folds);
+    const auto auc = [&](Numbers weights) {
+      std::transform(weights.begin(), weights.end(), censoring.begin(), weights.begin(), std::multiplies());
+      return ranked.auc(weights);
+    };
+    add("time_auc", qualified_output(name, horizon.text), auc, [&](double value, double inflation) {
+      return auc_score_interval(value, observed_.count_patients(cases), observed_.count_patients(controls),
+                                inflation);
+    });
+  }
+
+  void add_survival(size_t output, const std::string& name) {
+    add_concordance("c_index", output, name, observed_.folds);
+    if (observed_.cross_validated()) add_concordance("c_index_pooled", output, name, {});
+    if (const Setting* horizons = spec_.find("horizons")) {
+      for (const Setting& horizon : horizons->as_list()) add_horizon(horizon, output, name);
+    }
   }
 
   // The share of right calls among some observations.
@@ -155,9 +232,7 @@ class Judge {
 
   void add_correlation(const std::string& metric, size_t output, const std::string& name,
                        Correlate* correlate, const Indices& groups) {
-    // Centring each further group uses up a patient.
-    const double patients =
-        observed_.count_patients() - (groups.empty() ? 0 : static_cast<double>(distinct(groups).size() - 1));
+    const double patients = groups.empty() ? observed_.count_patients() : observed_.free_patients();
     MetricRow& row = add(
         metric, name,
         [&](const Numbers& weights) {
@@ -171,6 +246,10 @@ class Judge {
     for (size_t k = 0; k < outputs.size(); ++k) {
       if (observed_.type.has_classes()) {
         add_ranking(outputs[k], observed_.scores[k], observed_.in_class(observed_.type.class_of_output(k)));
+        continue;
+      }
+      if (observed_.type.is_survival()) {
+        add_survival(k, outputs[k]);
         continue;
       }
       add_correlation("spearman", k, outputs[k], spearman, observed_.folds);
@@ -189,7 +268,8 @@ class Judge {
   }
 
   const Observations& observed_;
-  const Resampling& resampling_;
+  const Setting& spec_;
+  Resampling resampling_;
   Clusters clusters_;
   Numbers ones_;
   std::vector<bool> everyone_;
@@ -198,25 +278,14 @@ class Judge {
 
 }  // namespace
 
-std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling) {
-  return Judge(observed, resampling).outcome_rows();
+std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling,
+                             const Setting& spec) {
+  return Judge(observed, spec, resampling).outcome_rows();
 }
 
-std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs,
+std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs, const Setting& spec,
                                       const Resampling& resampling) {
-  return Judge(observed, resampling).endpoint_rows(outputs);
-}
-
-Numbers headline_values(const Observations& observed) {
-  Numbers values;
-  for (size_t k = 0; k < observed.scores.size(); ++k) {
-    values.push_back(observed.type.has_classes()
-                         ? RankedScores(observed.scores[k],
-                                        observed.in_class(observed.type.class_of_output(k)), observed.folds)
-                               .auc()
-                         : spearman(observed.scores[k], observed.truth, observed.folds));
-  }
-  return values;
+  return Judge(observed, spec, resampling).endpoint_rows(outputs);
 }
 
 }  // namespace phenoproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/evaluation/headline.hpp"
 #include "harness/evaluation/observations.hpp"
 
 namespace phenoproof {
@@ -11,20 +12,13 @@ inline constexpr double kCrossValidationInflation = 2;
 /// With fewer of a class, or under twice as many without classes, a figure has the status `few_patients`.
 inline constexpr double kFewPatients = 3;
 
-struct Resampling {
-  size_t draws;
-  Random random;
-};
-
-/// For each output, `auc` or `spearman` as `judge` gives it, without an interval.
-Numbers headline_values(const Observations& observed);
-
 /// How well scores rank or follow an endpoint that they were not trained on, and so cannot call.
-std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs,
+std::vector<MetricRow> judge_endpoint(const Observations& observed, const Names& outputs, const Setting& spec,
                                       const Resampling& resampling);
 
 /// How well scores predict an outcome, with intervals. The rows' keys are left empty. docs/statistics.md
 /// gives the rules.
-std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling);
+std::vector<MetricRow> judge(const Observations& observed, const Resampling& resampling,
+                             const Setting& spec = {});
 
 }  // namespace phenoproof

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "harness/evaluation/outcome_metrics.hpp"
+#include "harness/evaluation/profile_metrics.hpp"
+#include "harness/numerics/multiplicity.hpp"
 #include "harness/study/outcome_shuffler.hpp"
 
 namespace phenoproof {
@@ -18,7 +20,10 @@ Step<NullDraw> add_draw(Graph& graph, const PlannedSplit& split,
     judged.outcomes->values = shuffler->shuffled(shuffle);
     PlannedSplit plan = split;
     plan.selection = &judged;
-    return NullDraw{headline_or_chance(collect_split(plan, parts))};
+    const SplitResult result = collect_split(plan, parts);
+    NullDraw draw{headline_or_chance(result)};
+    if (plan.type.is_profile()) append(draw.values, feature_correlations(observe(result)));
+    return draw;
   };
   const Digest identity =
       hash_of("null", split.key.split, selection.outcomes->values, selection.spec->min_cells, shuffle.name());
@@ -26,25 +31,36 @@ Step<NullDraw> add_draw(Graph& graph, const PlannedSplit& split,
       graph.add_over<NullDraw>({.identity = identity, .stored = true}, judge_draw, split.parts));
 }
 
+const std::string kShuffle = "shuffle outcomes";
+
+// A link that learns from other patients is no part of the null, and keeps the first replicate's fit.
+void shuffle_links(Recipe& link, const Names& judged_patients, const Random& first_replicate) {
+  const Names& own = link.train->cells.cohort->patients.levels();
+  const auto is_judged = [&](const std::string& name) {
+    return std::binary_search(judged_patients.begin(), judged_patients.end(), name);
+  };
+  if (std::none_of(own.begin(), own.end(), is_judged)) {
+    link.stream = first_replicate;
+  } else if (link.method->info().learns) {
+    const auto shuffle = [shuffler = std::make_shared<const OutcomeShuffler>(*link.train)](
+                             TrainingOutcomes known, const Random& random) {
+      known.outcomes.values = shuffler->shuffled(random);
+      return known;
+    };
+    link.outcome_edits.push_back({kShuffle, shuffle, kShuffle});
+  }
+  for (Recipe& source : link.sources) shuffle_links(source, judged_patients, first_replicate);
+}
+
 void add_method(const Study& study, StudyData& data, const MethodSpec& method, Graph& graph,
                 NullPlan& nulls) {
-  const Selection& train = data.selection(method.design.train);
-  const auto shuffler = std::make_shared<const OutcomeShuffler>(train);
-  std::map<const Selection*, std::shared_ptr<const OutcomeShuffler>> shufflers{{&train, shuffler}};
+  std::map<const Selection*, std::shared_ptr<const OutcomeShuffler>> shufflers;
   const Folds& folds = data.folds(method.design);
   Recipe recipe = unperturbed_recipe(method, data);
-  const std::string purpose = "shuffle outcomes";
-  const auto shuffle = [shuffler](TrainingOutcomes known, const Random& random) {
-    known.outcomes.values = shuffler->shuffled(random);
-    return known;
-  };
-  recipe.change([&](Recipe& link) {
-    link.outcome_edits.push_back({purpose, shuffle, purpose});
-    return true;
-  });
+  shuffle_links(recipe, recipe.train->cells.cohort->patients.levels(), Random(hash_of(study.seed, 0)));
   for (size_t draw = 0; draw < study.permutations; ++draw) {
     const Random stream(hash_of(study.seed, "permutation", draw));
-    Pipeline pipeline(graph, recipe, train, folds, stream, Pipeline::Keep::nothing);
+    Pipeline pipeline(graph, recipe, folds, stream, Pipeline::Keep::nothing);
     for (const PlannedSplit& split :
          plan_splits(pipeline, method, data, {method.name, kUnperturbed, kBaseline})) {
       if (!split.selection->outcomes) continue;
@@ -52,9 +68,40 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
       if (!own) own = std::make_shared<const OutcomeShuffler>(*split.selection);
       if (draw == 0) nulls[split.key].arrangements = own->arrangements();
       nulls[split.key].draws.push_back(add_draw(
-          graph, split, own, stream.child(split.key.split == kTest ? "shuffle test outcomes" : purpose)));
+          graph, split, own, stream.child(split.key.split == kTest ? "shuffle test outcomes" : kShuffle)));
     }
   }
+}
+
+Numbers draws_of(const NullDistribution& null, size_t position, const Graph& graph) {
+  Numbers values;
+  for (const Step<NullDraw> draw : null.draws) values.push_back(graph.result(draw)->values[position]);
+  return values;
+}
+
+double share_as_high(const Numbers& draws, double observed) {
+  const auto as_high =
+      std::count_if(draws.begin(), draws.end(), [&](double value) { return value >= observed - 1e-12; });
+  return std::isnan(observed) ? kMissing
+                              : static_cast<double>(as_high + 1) / static_cast<double>(draws.size() + 1);
+}
+
+std::vector<MetricRow> feature_rows(const SplitResult& split, const NullDistribution& null,
+                                    const Graph& graph) {
+  Numbers p = feature_correlations(observe(split));
+  for (size_t k = 0; k < p.size(); ++k) p[k] = share_as_high(draws_of(null, k + 1, graph), p[k]);
+  const Numbers adjusted = adjust_p_values(p, Adjustment::benjamini_hochberg);
+  std::vector<MetricRow> rows;
+  for (size_t k = 0; k < p.size(); ++k) {
+    for (const auto& [metric, value] : {std::pair("feature_p", p[k]), {"feature_p_adjusted", adjusted[k]}})
+      rows.push_back({.key = split.plan->key,
+                      .output = split.plan->type.features[k],
+                      .metric = metric,
+                      .value = value,
+                      .n = null.draws.size(),
+                      .status = std::isnan(value) ? "undefined" : split.status});
+  }
+  return rows;
 }
 
 }  // namespace
@@ -62,7 +109,7 @@ void add_method(const Study& study, StudyData& data, const MethodSpec& method, G
 NullPlan plan_permutations(const Study& study, StudyData& data, Graph& graph) {
   NullPlan nulls;
   for (const MethodSpec& method : study.methods) {
-    if (study.permutations > 0) add_method(study, data, method, graph, nulls);
+    if (study.permutations > 0 && method.design.permuted) add_method(study, data, method, graph, nulls);
   }
   return nulls;
 }
@@ -74,15 +121,11 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
   const bool failed = std::any_of(null.draws.begin(), null.draws.end(),
                                   [&](Step<NullDraw> draw) { return graph.result(draw) == nullptr; });
   const Numbers observed = headline_values(observe(split));
-  const Names outputs = split.plan->type.outputs();
+  const Names outputs = split.plan->type.headlines();
   const auto count = static_cast<double>(null.draws.size());
   std::vector<MetricRow> rows;
   for (size_t k = 0; k < outputs.size(); ++k) {
-    Numbers values;
-    for (size_t draw = 0; draw < null.draws.size() && !failed; ++draw)
-      values.push_back(graph.result(null.draws[draw])->values[k]);
-    const auto as_high = std::count_if(values.begin(), values.end(),
-                                       [&](double value) { return value >= observed[k] - 1e-12; });
+    const Numbers values = failed ? Numbers{} : draws_of(null, k, graph);
     const bool defined = !failed && split.has_meaningful_scores() && !std::isnan(observed[k]);
     const std::string status = !defined && split.status == kOk ? "no_pairs" : split.status;
     const auto add = [&](const std::string& metric, double value, const std::string& own_status) {
@@ -93,21 +136,22 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
                       .n = null.draws.size(),
                       .status = failed ? kFailed : own_status});
     };
-    add("permutation_p", defined ? (static_cast<double>(as_high) + 1) / (count + 1) : kMissing, status);
+    add("permutation_p", defined ? share_as_high(values, observed[k]) : kMissing, status);
     add("null_mean", status == "no_pairs" ? kMissing : mean(values), status == "no_pairs" ? status : kOk);
     add("smallest_p", 1 / std::min(count + 1, null.arrangements), kOk);
   }
+  if (split.plan->type.is_profile() && !failed) append(rows, feature_rows(split, null, graph));
   return rows;
 }
 
 std::vector<NullRow> list_null(const SplitResult& split, const NullPlan& nulls, const Graph& graph) {
   const auto found = split.has_meaningful_scores() ? nulls.find(split.plan->key) : nulls.end();
+  const Names outputs = split.plan->type.headlines();
   std::vector<NullRow> rows;
   for (size_t draw = 0; found != nulls.end() && draw < found->second.draws.size(); ++draw) {
     const NullDraw* const result = graph.result(found->second.draws[draw]);
-    for (size_t k = 0; result != nullptr && k < result->values.size(); ++k)
-      rows.push_back(
-          {split.plan->key.with_replicate(draw), split.plan->type.outputs()[k], result->values[k]});
+    for (size_t k = 0; result != nullptr && k < outputs.size(); ++k)
+      rows.push_back({split.plan->key.with_replicate(draw), outputs[k], result->values[k]});
   }
   return rows;
 }

@@ -54,7 +54,10 @@ std::string describe_cohort(const Selection& selection) {
                                  steps.empty() ? "" : fmt::format(" after these steps: {}", steps));
   if (selection.outcomes) {
     const Names& classes = selection.outcomes->type.classes;
-    text += fmt::format(". Its outcome was {}", selection.spec->outcome->setting().at("column").text);
+    const OutcomeSpec& outcome = *selection.spec->outcome;
+    text += ". Its outcome was " + (outcome.kind() == OutcomeKind::profile
+                                        ? "the profile of " + outcome.profile_source().text
+                                        : list_in_words(outcome.columns()));
     const Names ranks = selection.spec->outcome->ranks();
     if (!classes.empty())
       text += fmt::format(
@@ -69,6 +72,8 @@ std::string describe_cohort(const Selection& selection) {
 }
 
 std::string describe_folds(const CrossValidation& design, size_t folds) {
+  if (design.repeated)
+    return fmt::format("judged in {} of whole patients", count_of(folds, "repeated split"));
   if (!design.holdout) return fmt::format("cross-validated in {} folds of whole patients", folds);
   return design.by_cell ? "judged on held-out cells of the same patients"
                         : "judged on one given set of held-out patients";
@@ -98,6 +103,8 @@ Names describe_methods(const Study& study, const Plan& plan) {
     const Names chosen = chosen_options(info.options, method.options);
     sentences.push_back(fmt::format("The method {} was {}{}.", method.name, info.summary,
                                     chosen.empty() ? "" : fmt::format(" ({})", fmt::join(chosen, ", "))));
+    if (!method.features_from.empty())
+      sentences.push_back(fmt::format("Its features were the scores of {}.", method.features_from));
     const std::string design = describe_design(method, plan);
     if (!position_of(designs, design)) designs.push_back(design);
     followers.resize(designs.size());
@@ -139,7 +146,7 @@ Names describe_statistics(const Study& study, const Plan& plan) {
       any_split([](const PlannedSplit& split) { return split.key.split != kTrain; }))
     sentences.emplace_back(
         "Methods were compared on the held-out samples that both scored, by DeLong's test for AUCs and the "
-        "bootstrap for correlations, with Holm's adjustment.");
+        "bootstrap for correlations and C-indices, with Holm's adjustment.");
   if (study.calibrate)
     sentences.emplace_back("Probabilities were calibrated on the cross-validated scores by Platt's method.");
   Names perturbations;
@@ -162,9 +169,9 @@ Names describe_statistics(const Study& study, const Plan& plan) {
 std::string describe_protocol(const Study& study, const Plan& plan, std::string_view version) {
   Names sentences{fmt::format("We used phenoproof {} with seed {}, and default options except where stated.",
                               version, study.seed)};
-  std::set<const Selection*> seen;
+  std::set<const CohortSpec*> seen;
   for (const PlannedSplit& split : plan.splits) {
-    if (split.key.perturbation == kUnperturbed && seen.insert(split.selection).second)
+    if (split.key.perturbation == kUnperturbed && seen.insert(split.selection->spec).second)
       sentences.push_back(describe_cohort(*split.selection));
   }
   append(sentences, describe_methods(study, plan));

@@ -22,9 +22,10 @@ std::vector<const SplitResult*> replicates_of(const RunKey& key, const SplitsByK
 
 const SplitResult& training_run(const RunKey& key, const SplitsByKey& by_key) {
   const auto first_split = by_key.lower_bound({key.method, kUnperturbed, kBaseline, key.replicate});
-  return *std::find_if(first_split, by_key.end(), [](const auto& entry) {
-            return entry.first.split == kTrain;
-          })->second;
+  for (auto split = first_split; split != by_key.end() && split->first.method == key.method; ++split) {
+    if (split->first.split == kTrain) return *split->second;
+  }
+  return *first_split->second;
 }
 
 Numbers headline_or_chance(const SplitResult& split) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/evaluation/headline.hpp"
 #include "harness/evaluation/split_result.hpp"
 
 // Finding one run's results from another's.
@@ -13,15 +14,11 @@ SplitsByKey index_splits(const std::vector<SplitResult>& splits);
 /// The splits that differ from the key only in their replicate, in order.
 std::vector<const SplitResult*> replicates_of(const RunKey& key, const SplitsByKey& by_key);
 
-/// The unperturbed training split of the same method and replicate.
+/// The unperturbed training split of the same method and replicate or, if it has none, its first test split.
 const SplitResult& training_run(const RunKey& key, const SplitsByKey& by_key);
 
-/// For each output, the split's `auc` or `spearman`, or its chance level where it has none.
+/// For each output, the split's headline metric, or its chance level where it has none.
 Numbers headline_or_chance(const SplitResult& split);
-
-inline std::string headline_metric(const OutcomeType& type) {
-  return type.has_classes() ? "auc" : "spearman";
-}
 
 /// For each unperturbed method, cohort and split, the replicate whose headline metric is the median. Without
 /// an outcome, the first.

@@ -1,4 +1,6 @@
 #include "harness/evaluation/split_metrics.hpp"
+#include "harness/evaluation/rank_metrics.hpp"
+#include "harness/evaluation/survival_analysis.hpp"
 
 namespace phenoproof {
 namespace {
@@ -7,14 +9,18 @@ std::vector<MetricRow> outcome_rows(const SplitResult& result, Resampling resamp
   const Selection& selection = *result.plan->selection;
   if (!result.has_meaningful_scores()) resampling.draws = 0;
   std::vector<MetricRow> rows;
-  if (selection.outcomes) rows = judge(observe(result), resampling);
-  for (const Endpoint& endpoint : selection.endpoints) {
-    for (MetricRow& row : judge_endpoint(observe(result, endpoint.outcomes, endpoint.judged_per_cell),
-                                         result.plan->type.outputs(), resampling)) {
+  if (selection.outcomes) rows = judge(observe(result), resampling, selection.spec->outcome->setting());
+  for (size_t k = 0; k < selection.endpoints.size() && !result.plan->type.is_profile(); ++k) {
+    const Endpoint& endpoint = selection.endpoints[k];
+    for (MetricRow& row :
+         judge_endpoint(observe(result, endpoint.outcomes, endpoint.judged_per_cell),
+                        result.plan->type.outputs(), selection.spec->endpoints[k].setting(), resampling)) {
       row.endpoint = endpoint.name;
       rows.push_back(std::move(row));
     }
   }
+  append(rows, analyse_ranks(result).metrics);
+  append(rows, analyse_survival(result, resampling.random).metrics);
   for (MetricRow& row : rows) {
     if (!result.has_meaningful_scores()) row.value = kMissing;
     if (result.status != kOk && row.status != "not_independent") row.status = result.status;

@@ -23,7 +23,7 @@ void add_samples(const Scored& part, uint32_t fold, SplitResult& result) {
   const bool by_cell = result.plan->selection->judged_per_cell && !part.prediction.cell_scores.empty();
   result.unscored_samples += std::erase_if(samples, [&](const SampleResult& sample) {
     return sample.cells < result.plan->selection->spec->min_cells ||
-           (std::isnan(sample.scores[0]) && !by_cell);
+           (std::isnan(mean(sample.scores)) && !by_cell);
   });
   append(result.samples, samples);
 }
@@ -44,6 +44,7 @@ void sort_by_name(SplitResult& result) {
     if (!values.empty()) values = pick(values, order);
   };
   reorder(result.rows);
+  reorder(result.folds);
   reorder(result.cells.labels);
   reorder(result.cells.confidences);
   for (std::vector<float>& scores : result.cells.cell_scores) reorder(scores);
@@ -106,6 +107,7 @@ SplitResult collect_split(const PlannedSplit& plan, const std::vector<const Scor
   for (uint32_t fold = 0; fold < result.parts.size(); ++fold) {
     if (result.parts[fold]->prediction.sample_scores.empty()) continue;
     add_cells(*result.parts[fold], result);
+    if (plan.repeated) result.folds.resize(result.rows.size(), fold);
     add_samples(*result.parts[fold], fold, result);
   }
   sort_by_name(result);

@@ -30,6 +30,8 @@ struct SplitResult {
   /// The cohort's rows, ascending, which `cells` follows.
   Indices rows;
   Prediction cells;
+  /// Each row's fold, if the splits are repeated.
+  Indices folds;
   /// Those that are large enough, and that the method gave a score or whose cells are judged by their own.
   std::vector<SampleResult> samples;
   size_t unscored_samples = 0;

@@ -19,7 +19,7 @@ double gene_distance(const SplitResult& a, const SplitResult& b) {
   if (a.rows.empty() || b.rows.empty()) return kMissing;
   Names all;
   for (const SplitResult* run : {&a, &b}) {
-    for (const GeneWeight& gene : run->parts[0]->genes) all.push_back(gene.gene);
+    for (const GeneWeight& gene : run->parts[0]->genes) all.push_back(gene.list + "\t" + gene.gene);
   }
   const auto either = static_cast<double>(distinct(all).size());
   return all.empty() ? 0 : 2 - static_cast<double>(all.size()) / either;
@@ -38,10 +38,12 @@ double score_distance(const Observations& a, const Observations& b, double unit)
 // Scores of classes run from 0 to 1. Others are measured against their own range in training, or the
 // outcome's.
 double score_unit(const SplitResult& training) {
-  const bool raw = training.plan->method->emits.raw_scores;
+  const bool raw =
+      training.plan->method->emits.raw_scores || training.plan->type.kind > OutcomeKind::continuous;
   if (training.plan->type.has_classes() && !raw) return 1;
-  const Numbers values =
-      raw ? observe_samples(training).scores[0] : training.plan->selection->outcomes->values;
+  Numbers values = raw ? Numbers{} : training.plan->selection->outcomes->values;
+  for (const Numbers& scores : raw ? observe_samples(training).scores : std::vector<Numbers>{})
+    append(values, scores);
   const double range = quantile(values, 1) - quantile(values, 0);
   return range > 0 ? range : 1;
 }

@@ -162,6 +162,25 @@ std::string true_label(size_t state, const Sample& sample, const SimulationOptio
   return direction > 0 ? "R" : "NR";
 }
 
+// The hazard rises with the patient's ratio of exhausted to memory cells.
+void add_follow_up(Record& record, double log_ratio, Random random) {
+  const double time = -24 * std::log(1 - random.uniform()) * std::exp(-0.4 * log_ratio);
+  const double followed = 12 + 60 * random.uniform();
+  record["months"] = fmt::format("{:.2f}", std::min(time, followed));
+  record["died"] = std::to_string(time <= followed ? 1 : 0);
+}
+
+SparseRow bulk_counts(const Weights& shares, const std::vector<Weights>& levels, Random& random) {
+  SparseRow row;
+  for (size_t j = 0; j < levels[0].size(); ++j) {
+    double level = 0;
+    for (size_t s = 0; s < shares.size(); ++s) level += shares[s] * levels[s][j];
+    if (const uint32_t count = random.negative_binomial(1e6 * level, kDispersion / 10); count > 0)
+      row.add(j, static_cast<float>(count));
+  }
+  return row;
+}
+
 struct SimulatedCells {
   SparseRows counts;
   std::map<std::string, Names> columns;
@@ -172,6 +191,9 @@ SimulatedCells simulate_sample(const Sample& sample, const Biology& biology, con
   const double side = sample.responder ? 0.5 : -0.5;
   Random random = patient.child("visit", sample.visit);
   Weights shares = log_normal(kStates.size(), options.patient_effect, patient.child("states"));
+  Record record = describe_sample(sample, options, patient);
+  add_follow_up(record, std::log(shares[1] / shares[0]) - 2 * side * options.effect,
+                patient.child("follow-up"));
   const Weights patient_bias = log_normal(options.genes, options.patient_effect / 2, patient.child("genes"));
   std::vector<Weights> levels = biology.levels;
   for (const uint32_t gene : biology.effector_programme)
@@ -186,7 +208,11 @@ SimulatedCells simulate_sample(const Sample& sample, const Biology& biology, con
   normalise(shares);
 
   SimulatedCells cells{SparseRows(options.genes), {}};
-  Record record = describe_sample(sample, options, patient);
+  if (options.bulk) {
+    cells.counts.append(bulk_counts(shares, levels, random));
+    for (const auto& [name, value] : record) cells.columns[name] = {value};
+    return cells;
+  }
   SparseRow row;
   for (size_t cell = 0; cell < sample.cells; ++cell) {
     const size_t state = draw(shares, random);
@@ -225,7 +251,8 @@ Dataset simulate_cohort(const SimulationOptions& options) {
     for (size_t cell = 0; cell < part.counts.rows(); ++cell) {
       part.counts.read(cell, row);
       dataset.matrix.append(row);
-      dataset.cells.push_back(fmt::format("{}_{:05}", part.columns["sample"][cell], cell + 1));
+      dataset.cells.push_back(options.bulk ? part.columns["sample"][cell]
+                                           : fmt::format("{}_{:05}", part.columns["sample"][cell], cell + 1));
     }
     for (const auto& [name, values] : part.columns)
       columns[name].insert(columns[name].end(), values.begin(), values.end());

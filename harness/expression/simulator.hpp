@@ -27,6 +27,8 @@ struct SimulationOptions {
   double patient_effect = 0.3;
   /// Deviation of a cohort's log bias of each gene.
   double cohort_effect = 0.15;
+  /// One row for each sample, of about a million counts, in place of its cells.
+  bool bulk = false;
 };
 
 /// Enough for every marker and programme.

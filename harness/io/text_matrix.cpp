@@ -9,19 +9,21 @@
 namespace phenoproof {
 namespace {
 
-void read_values(const DelimitedReader& reader, const Indices& columns, NumberReader& numbers,
-                 SparseRow& row) {
+void read_values(const DelimitedReader& reader, const Indices& columns, MissingValues missing,
+                 NumberReader& numbers, SparseRow& row) {
   row.resize(0);
   for (size_t j = 0; j < columns.size(); ++j) {
     const std::string_view text = reader.fields()[columns[j]];
     if (text == "0" || text == "0.0") continue;
-    const std::optional<double> number = numbers.read(text);
+    std::optional<double> number = numbers.read(text);
+    if (!number && missing == MissingValues::as_nan && means_missing(text)) number = kMissing;
     if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
       throw InputError(
           "{}: expected a number in column '{}', found '{}'. {}", reader.where(), reader.header()[columns[j]],
           text,
           means_missing(text)
-              ? "A matrix cannot have missing values."
+              ? "A matrix cannot have missing values, unless its cohort says 'missing: mean' or 'missing: "
+                "keep'."
               : "If the table mixes values with metadata, name its value columns under 'features'.");
     }
     row.add(j, static_cast<float>(*number));
@@ -38,7 +40,7 @@ void refuse_totals(const Names& names, const Path& path) {
 
 }  // namespace
 
-Dataset read_text_matrix(const Path& path, const ChooseColumns& choose) {
+Dataset read_text_matrix(const Path& path, const ChooseColumns& choose, MissingValues missing) {
   DelimitedReader reader(path);
   const Names& header = reader.header();
   const Indices values =
@@ -56,7 +58,7 @@ Dataset read_text_matrix(const Path& path, const ChooseColumns& choose) {
     if (named && reader.fields()[0].empty()) throw InputError("{}: this row has no name.", reader.where());
     dataset.cells.push_back(named ? std::string(reader.fields()[0])
                                   : fmt::format("row{:07}", dataset.cells.size() + 1));
-    read_values(reader, values, numbers, row);
+    read_values(reader, values, missing, numbers, row);
     dataset.matrix.append(row);
     for (size_t j = 0; j < others.size(); ++j) {
       const std::string_view text = reader.fields()[others[j]];

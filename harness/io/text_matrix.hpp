@@ -10,8 +10,11 @@ namespace phenoproof {
 /// Given a table's header, the columns that hold its values.
 using ChooseColumns = std::function<Indices(const Names& header)>;
 
+enum class MissingValues { refused, as_nan };
+
 /// Reads a CSV or TSV with its rows as cells, never holding it dense. The first column names the rows.
 /// Columns that `choose` leaves out become metadata; without it, all the others hold values.
-Dataset read_text_matrix(const Path& path, const ChooseColumns& choose = {});
+Dataset read_text_matrix(const Path& path, const ChooseColumns& choose = {},
+                         MissingValues missing = MissingValues::refused);
 
 }  // namespace phenoproof

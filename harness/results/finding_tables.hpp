@@ -102,6 +102,37 @@ struct DifferentialRow {
   }
 };
 
+/// A term's hazard ratio in a Cox model.
+struct HazardRow {
+  RunKey key;
+  std::string endpoint;
+  std::string output;
+  /// alone or adjusted.
+  std::string model;
+  std::string term;
+  double variance_inflation = kMissing;
+  Finding finding = {};
+
+  static constexpr std::string_view kFile = "hazards.csv";
+  static constexpr std::string_view kHeader = "KEY,endpoint,output,model,term,variance_inflation,FINDING";
+  static auto fields(auto& row) {
+    return std::tie(row.key, row.endpoint, row.output, row.model, row.term, row.variance_inflation,
+                    row.finding);
+  }
+};
+
+/// A sample's score for a gene set of its cohort's `context`.
+struct ContextRow {
+  std::string cohort;
+  std::string sample;
+  std::string set;
+  double score = kMissing;
+
+  static constexpr std::string_view kFile = "context.csv";
+  static constexpr std::string_view kHeader = "cohort,sample,set,score";
+  static auto fields(auto& row) { return std::tie(row.cohort, row.sample, row.set, row.score); }
+};
+
 /// What `fractions` or `deconvolve` gave.
 struct FractionRow {
   std::string cohort;

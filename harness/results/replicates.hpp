@@ -6,11 +6,13 @@
 
 namespace phenoproof {
 
-/// The metric by which runs and methods are compared.
-inline bool is_headline(const std::string& metric) { return metric == "auc" || metric == "spearman"; }
-
+/// The metrics by which runs and methods are compared.
+inline const Names kHeadlineMetrics{"auc", "spearman", "c_index"};
+inline bool is_headline(const std::string& metric) {
+  return position_of(kHeadlineMetrics, metric).has_value();
+}
 /// What a headline metric is by chance. It stands in where a run has no value, so that runs can be compared.
-inline double chance_level(const std::string& metric) { return metric == "auc" ? 0.5 : 0; }
+inline double chance_level(const std::string& metric) { return metric == "spearman" ? 0 : 0.5; }
 
 /// The rows of metrics.csv, then those of overlap.csv as the metric `jaccard` with the label as its output.
 std::vector<MetricRow> metrics_with_overlaps(const Results& results);

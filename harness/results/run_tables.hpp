@@ -71,7 +71,32 @@ inline const Names kMetricNames{"auc",
                                 "samples_scored",
                                 "samples_all_rejected",
                                 "genes_selected",
-                                "genes_missing"};
+                                "genes_missing",
+                                "wilcoxon_greater_p",
+                                "fisher_p",
+                                "median_pearson",
+                                "lower_quartile",
+                                "median_score",
+                                "upper_quartile",
+                                "recall",
+                                "nmae",
+                                "predictable",
+                                "feature_p",
+                                "feature_p_adjusted",
+                                "c_index",
+                                "c_index_pooled",
+                                "time_auc",
+                                "logrank_p",
+                                "median_survival",
+                                "hazard_ratio",
+                                "hazard_ratio_high",
+                                "hazard_ratio_adjusted",
+                                "likelihood_ratio_p",
+                                "c_index_covariates",
+                                "c_index_adjusted",
+                                "cutpoint",
+                                "cutpoint_p",
+                                "cutpoint_logrank_p"};
 
 struct MetricRow {
   RunKey key;
@@ -128,7 +153,7 @@ struct OutcomeRow {
   std::string sample;
   std::string patient;
   std::string endpoint;
-  /// The class, if there are classes.
+  /// The class, if there are classes; with survival, `event` or `censored`.
   std::string label;
   double value = kMissing;
 
@@ -144,10 +169,11 @@ struct GeneRow {
   std::string fold;
   std::string gene;
   double weight = kMissing;
+  std::string list = {};
 
   static constexpr std::string_view kFile = "genes.csv";
-  static constexpr std::string_view kHeader = "KEY,fold,gene,weight";
-  static auto fields(auto& row) { return std::tie(row.key, row.fold, row.gene, row.weight); }
+  static constexpr std::string_view kHeader = "KEY,fold,gene,weight,list";
+  static auto fields(auto& row) { return std::tie(row.key, row.fold, row.gene, row.weight, row.list); }
 };
 
 struct RocRow {
@@ -175,7 +201,46 @@ struct ConfusionRow {
   static auto fields(auto& row) { return std::tie(row.key, row.truth, row.call, row.n); }
 };
 
-/// The `auc` or `spearman` after one shuffle of the outcomes, which the key's replicate counts.
+/// Of a method's first unperturbed fit.
+struct DetailRow {
+  std::string method;
+  std::string cohort;
+  std::string table;
+  std::string item;
+  double at = kMissing;
+  std::string measure;
+  double value = kMissing;
+  std::string text;
+
+  static constexpr std::string_view kFile = "details.csv.gz";
+  static constexpr std::string_view kHeader = "method,cohort,table,item,at,measure,value,text";
+  static auto fields(auto& row) {
+    return std::tie(row.method, row.cohort, row.table, row.item, row.at, row.measure, row.value, row.text);
+  }
+};
+
+/// One step of the Kaplan-Meier curve of the patients with high scores, or low.
+struct SurvivalRow {
+  RunKey key;
+  std::string endpoint;
+  std::string output;
+  std::string group;
+  double time = 0;
+  size_t at_risk = 0;
+  size_t events = 0;
+  size_t censored = 0;
+  double survival = 1;
+
+  static constexpr std::string_view kFile = "survival.csv";
+  static constexpr std::string_view kHeader =
+      "KEY,endpoint,output,group,time,at_risk,events,censored,survival";
+  static auto fields(auto& row) {
+    return std::tie(row.key, row.endpoint, row.output, row.group, row.time, row.at_risk, row.events,
+                    row.censored, row.survival);
+  }
+};
+
+/// The headline metric after one shuffle of the outcomes, which the key's replicate counts.
 struct NullRow {
   RunKey key;
   std::string output;

@@ -54,6 +54,10 @@ struct Results {
   std::vector<RocRow> rocs;
   std::vector<ConfusionRow> confusions;
   std::vector<NullRow> nulls;
+  std::vector<DetailRow> details;
+  std::vector<SurvivalRow> survival;
+  std::vector<HazardRow> hazards;
+  std::vector<ContextRow> context;
   std::vector<CellRows> cells;
   std::vector<AnnotationRows> annotations;
 
@@ -63,7 +67,8 @@ struct Results {
                     results.verdicts, results.comparisons, results.associations, results.differential,
                     results.fractions, results.expectations, results.markers, results.enrichments,
                     results.profiles, results.embedding, results.cell_values, results.rocs,
-                    results.confusions, results.nulls);
+                    results.confusions, results.nulls, results.details, results.survival, results.hazards,
+                    results.context);
   }
 };
 

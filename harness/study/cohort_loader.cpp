@@ -1,9 +1,12 @@
 #include "harness/study/cohort_loader.hpp"
 
+#include <numeric>
 #include "harness/core/parallel.hpp"
+#include "harness/expression/moments.hpp"
 #include "harness/expression/normalise.hpp"
 #include "harness/expression/scale_check.hpp"
 #include "harness/io/gene_files.hpp"
+#include "harness/numerics/ranks.hpp"
 #include "harness/study/canonical_order.hpp"
 #include "harness/study/dataset_reader.hpp"
 #include "harness/study/linked_data.hpp"
@@ -30,6 +33,23 @@ Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& ot
         profile.describe(), list_some(kScaleNames, 10), others);
   }
   return spec.scale ? *spec.scale : *evident;
+}
+
+Matrix with_means_for_missing(const Matrix& matrix, Names& notes, bool kept) {
+  const Numbers sums = summarise_columns<double>(
+      matrix, [](double& sum, uint32_t, float value) { sum += std::isnan(value) ? 0 : value; });
+  const std::vector<size_t> gaps = summarise_columns<size_t>(
+      matrix, [](size_t& count, uint32_t, float value) { count += std::isnan(value) ? 1U : 0U; });
+  notes.push_back(fmt::format("{} {}.", count_of(std::reduce(gaps.begin(), gaps.end()), "missing value"),
+                              kept ? "left missing" : "took their gene's mean"));
+  return stored(matrix.transform([&](size_t, SparseRow& row) {
+    for (size_t k = 0; k < row.size(); ++k) {
+      const uint32_t gene = row.columns[k];
+      if (std::isnan(row.values[k]))
+        row.values[k] = static_cast<float>(
+            sums[gene] / static_cast<double>(std::max<size_t>(matrix.rows() - gaps[gene], 1)));
+    }
+  }));
 }
 
 void assign_samples(const CohortSpec& spec, Cohort& cohort) {
@@ -87,7 +107,11 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
   cohort.name = spec.name();
   for (const MetadataFile& file : metadata) join_metadata(file, spec, cohort, loaded.notes);
   assign_samples(spec, cohort);
-  cohort.scale = settle_scale(cohort.matrix, spec, other_matrices);
+  const Matrix whole = spec.find("missing") != nullptr
+                           ? with_means_for_missing(cohort.matrix, loaded.notes, spec.keeps_missing)
+                           : cohort.matrix;
+  cohort.scale = settle_scale(whole, spec, other_matrices);
+  if (!spec.keeps_missing) cohort.matrix = whole;
   if (cohort.scale == Scale::scaled) cohort.matrix = with_minima_as_background(cohort.matrix);
   for (const CohortSpec& view : view_specs(spec)) cohort.views[view.name()] = read_view(view, cohort, files);
   if (const Setting* clones = spec.find("clones"))

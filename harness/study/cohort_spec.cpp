@@ -20,10 +20,11 @@ MetadataSpec parse_metadata(const Setting& item) {
 std::vector<OutcomeSpec> parse_endpoints(const Setting& entries) {
   std::vector<OutcomeSpec> endpoints;
   for (const Setting& entry : entries.entries()) {
-    if (endpoints.emplace_back(entry).kind() == OutcomeKind::several_classes) {
+    const OutcomeKind kind = endpoints.emplace_back(entry).kind();
+    if (kind == OutcomeKind::several_classes || kind == OutcomeKind::profile)
       entry.fail(
-          "an endpoint has two classes, or is ordered or continuous. Make one endpoint for each class.");
-    }
+          "an endpoint has two classes, or is ordered, continuous or survival. Make one endpoint for each "
+          "class or feature.");
   }
   return endpoints;
 }
@@ -42,11 +43,12 @@ void check_source(const Setting& cohort) {
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
-  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",        "features",
-                      "values",    "metadata",  "sample",     "patient",        "outcome",     "keep",
-                      "min_cells", "endpoints", "covariates", "paired",         "batch",       "cell_type",
-                      "truth",     "files",     "symbols",    "former_symbols", "prepare",     "embedding",
-                      "order",     "views",     "clones",     "drop_seen",      "differential"});
+  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",         "features",
+                      "values",    "metadata",  "sample",     "patient",        "outcome",      "keep",
+                      "min_cells", "endpoints", "covariates", "paired",         "batch",        "cell_type",
+                      "truth",     "files",     "symbols",    "former_symbols", "prepare",      "embedding",
+                      "order",     "views",     "clones",     "drop_seen",      "differential", "missing",
+                      "context"});
   check_source(setting);
   if (const Setting* simulate = find("simulate")) simulation = parse_simulation(*simulate);
   if (const Setting* steps = find("prepare")) prepare = parse_prepare(*steps);
@@ -59,6 +61,7 @@ CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
   }
   if (const Setting* filter = find("keep")) keep = CellFilter(*filter);
   if (const Setting* given = find("outcome")) outcome = OutcomeSpec(*given);
+  if (const Setting* rule = find("missing")) keeps_missing = rule->as_choice({"mean", "keep"}) == 1;
   if (const Setting* flag = find("drop_seen")) drop_seen = flag->as_flag();
   if (const Setting* tests = find("differential")) resolve_differential(*tests);
   if (const Setting* least = find("min_cells")) min_cells = least->as_count();

@@ -44,6 +44,8 @@ struct CohortSpec {
   bool file_order = false;
   /// As a test cohort, it loses the cells whose names were trained on.
   bool drop_seen = false;
+  /// Its matrix may hold NaN.
+  bool keeps_missing = false;
 };
 
 }  // namespace phenoproof

@@ -45,7 +45,9 @@ double explained_share(const Indices& batches, const Numbers& values, const Outc
   for (size_t k = 0; k < type.labels().size(); ++k) {
     Numbers response = values;
     for (double& value : response)
-      value = type.has_classes() ? static_cast<double>(value == static_cast<double>(k)) : value;
+      value = type.has_classes()   ? static_cast<double>(value == static_cast<double>(k))
+              : type.is_survival() ? static_cast<double>(had_event(value))
+                                   : value;
     std::map<uint32_t, Numbers> groups;
     for (size_t i = 0; i < response.size(); ++i) groups[batches[i]].push_back(response[i]);
     const double centre = mean(response);
@@ -109,7 +111,9 @@ Names class_warnings(const Selection& selection) {
 }
 
 Names balance_warnings(const Selection& train, const Selection& test) {
-  if (!test.outcomes || test.cells.count_patients() < kFewestToScaleAlone) return {};
+  if (!test.outcomes || test.outcomes->type.kind != train.outcomes->type.kind ||
+      test.cells.count_patients() < kFewestToScaleAlone)
+    return {};
   const Names& classes = train.outcomes->type.classes;
   for (size_t k = 0; k < classes.size(); ++k) {
     const double trained = share_of_class(train, k);
@@ -153,7 +157,7 @@ Names leak_warnings(const Selection& train, const Selection& test) {
 
 Names batch_warnings(const Selection& selection) {
   const Setting* const name = selection.spec->find("batch");
-  if (name == nullptr || !selection.outcomes) return {};
+  if (name == nullptr || !selection.outcomes || selection.outcomes->type.is_profile()) return {};
   const Cohort& cohort = *selection.cells.cohort;
   const Column& batch = find_column(cohort, *name);
   // One row for each combination of sample, batch and outcome, so that large samples do not count for more.

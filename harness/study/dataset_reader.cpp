@@ -8,10 +8,17 @@
 namespace phenoproof {
 namespace {
 
+bool is_renaming(const Setting& features) {
+  return features.is_map() && features.find("from") == nullptr && features.find("to") == nullptr;
+}
+
 Indices feature_columns(const Setting& features, const Names& header) {
   const auto column = [&](const Setting& name) { return static_cast<uint32_t>(name.as_choice(header)); };
   Indices columns;
-  if (features.is_map()) {
+  if (is_renaming(features)) {
+    for (const Setting& entry : features.entries())
+      columns.push_back(column(Setting::scalar("", entry.key, entry.where)));
+  } else if (features.is_map()) {
     features.allow_keys({"from", "to"});
     for (uint32_t j = column(features.at("from")); j <= column(features.at("to")); ++j) columns.push_back(j);
   } else {
@@ -60,12 +67,18 @@ Dataset read_one(const Path& path, const Setting& place, const CohortSpec& spec,
     matrix->fail("'matrix' picks a matrix of an h5ad file, but this is a text table.");
   if (const Setting* symbols = spec.find("symbols"))
     symbols->fail("'symbols' picks a column of an h5ad file's genes, but this is a text table.");
+  const MissingValues missing =
+      spec.find("missing") != nullptr ? MissingValues::as_nan : MissingValues::refused;
   if (const Setting* features = spec.find("features")) {
     if (spec.genes_in_rows.value_or(false))
       features->fail("'features' picks columns, so the rows cannot be genes.");
-    return read_text_matrix(path, [&](const Names& header) { return feature_columns(*features, header); });
+    Dataset chosen = read_text_matrix(
+        path, [&](const Names& header) { return feature_columns(*features, header); }, missing);
+    for (std::string& name : chosen.genes)
+      name = is_renaming(*features) ? features->at(name).as_text() : name;
+    return chosen;
   }
-  Dataset table = read_text_matrix(path);
+  Dataset table = read_text_matrix(path, {}, missing);
   if (!table.cells.empty() && has_genes_in_rows(table, spec, metadata)) {
     table.matrix = table.matrix.transposed();
     std::swap(table.cells, table.genes);

@@ -18,7 +18,8 @@ void check_differential(const Selection& selection) {
   if (given == nullptr) return;
   find_column(*selection.cells.cohort, resolve_differential(*given).at("of"));
   if (!selection.outcomes || selection.judged_per_cell ||
-      selection.outcomes->type.kind == OutcomeKind::several_classes)
+      selection.outcomes->type.kind == OutcomeKind::several_classes ||
+      selection.outcomes->type.kind > OutcomeKind::continuous)
     given->fail("it needs an outcome with one value a sample: two classes, ordered or continuous.");
 }
 

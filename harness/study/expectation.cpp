@@ -91,7 +91,7 @@ Expectation parse_expectation(const Setting& entry, const Study& study) {
     for (const Setting& verdict : verdicts->as_list())
       expectation.verdicts.push_back(kVerdictNames[verdict.as_choice(kVerdictNames)]);
     if (const Setting* aspect = entry.find("aspect"))
-      aspect->as_choice({"labels", "genes", "scores", "auc", "spearman"});
+      aspect->as_choice({"labels", "genes", "scores", "auc", "spearman", "c_index"});
   } else {
     keys.insert(keys.end(), {"split", "metric", "output", "endpoint", "replicate", "versus", "min", "max",
                              "value", "tolerance"});

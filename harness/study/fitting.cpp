@@ -1,8 +1,10 @@
 #include "harness/study/fitting.hpp"
 
 #include <cmath>
+#include <regex>
 
 #include "harness/expression/pseudobulk.hpp"
+#include "harness/numerics/ranks.hpp"
 #include "harness/study/gene_levels.hpp"
 #include "harness/study/linked_data.hpp"
 
@@ -37,6 +39,15 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
   input.genes = input.known_as.names;
   if (cells.profiles) input.profiles = profiles_among(*cells.profiles, cells);
   return input;
+}
+
+// Runs of digits compare as numbers once they are equally long.
+Indices natural_order(Names names) {
+  static const std::regex digits("[0-9]+");
+  static const std::regex padded("0*([0-9]{20})");
+  for (std::string& name : names)
+    name = std::regex_replace(std::regex_replace(name, digits, std::string(20, '0') + "$&"), padded, "$1");
+  return order_of(names);
 }
 
 // From the order of one list of classes to that of another.
@@ -81,8 +92,9 @@ Cells as_method_input(const Cells& cells, bool pooled, WholeMatrix whole, size_t
 Fitted fit_cells(const Method& method, const Setting& options, const Cells& offered,
                  const Preprocessing& preprocessing, const Outcomes& outcomes, const FitContext& context,
                  const Scored* source) {
-  const Cells cells = offered.select(
-      indices_where(offered.size(), [&](size_t i) { return !std::isnan(outcomes.values[offered.rows[i]]); }));
+  const bool learns = method.info().learns;
+  const Cells cells = offered.select(indices_where(
+      offered.size(), [&](size_t i) { return !learns || !std::isnan(outcomes.values[offered.rows[i]]); }));
   const InputNeeds needs = method.needs(options);
   Fitted fitted{.preprocessing = preprocessing,
                 .columns = needs.columns,
@@ -92,10 +104,14 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
                 .samples = distinct(pick(cells.cohort->samples.codes(), cells.rows)),
                 .patients = distinct(pick(cells.cohort->patients.codes(), cells.rows)),
                 .views = given_views(needs.views, *cells.cohort)};
-  const Outcomes known{outcomes.type, pick(outcomes.values, cells.rows)};
+  const Outcomes known = outcomes.select(cells.rows);
   if (needs.takes_features) fitted.preprocessing.scale = cells.scale;
-  if (distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size())) {
+  if (cells.size() == 0 ||
+      (learns && distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size()))) {
     fitted.model.status = "class_missing_in_training";
+  } else if (learns && known.type.is_survival() &&
+             std::none_of(known.values.begin(), known.values.end(), had_event)) {
+    fitted.model.status = "no_event_in_training";
   } else if (needs.expression && preprocessing.genes.empty()) {
     fitted.model.status = "no_variable_genes";
   } else if (source != nullptr && source->prediction.labels.empty()) {
@@ -103,9 +119,36 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
   } else {
     MethodInput input = make_input(cells, fitted, preprocess(cells, preprocessing, ScaleBy::training).matrix);
     if (source != nullptr) input.labels = labels_of(*source, cells, known.type);
+    if (needs.name_order) input.name_order = natural_order(pick(cells.cohort->cells, cells.rows));
     fitted.model = method.fit(input, known, options, context);
   }
   return fitted;
+}
+
+Cells with_scores_as_features(const Cells& cells, const Scored& scored, const Names& outputs) {
+  const Indices sample = pick(invert(scored.samples, cells.cohort->samples.levels().size()),
+                              pick(cells.cohort->samples.codes(), cells.rows));
+  const std::vector<Numbers>& scores = scored.prediction.sample_scores;
+  const Indices defined =
+      indices_where(scores.size(), [&](size_t k) { return !std::isnan(mean(scores[k])); });
+  FeatureTable table = FeatureTable{pick(outputs, defined), pick(scores, defined)}.select_rows(sample);
+  std::replace(table.names.begin(), table.names.end(), std::string(), std::string("score"));
+  const Indices whole = indices_where(defined.empty() ? 0 : cells.size(), [&](size_t i) {
+    return std::none_of(table.values.begin(), table.values.end(),
+                        [&](const Numbers& feature) { return std::isnan(feature[i]); });
+  });
+  return with_features(cells.select(whole), table.select_rows(whole));
+}
+
+Cells with_features(const Cells& cells, const FeatureTable& features) {
+  auto cohort = std::make_shared<Cohort>(*cells.cohort);
+  const Indices order = order_of(features.names);
+  cohort->genes = pick(features.names, order);
+  cohort->other_names.clear();
+  cohort->biotypes.clear();
+  cohort->scale = Scale::features;
+  return {cohort, cells.rows, features.as_matrix().select_columns(order), Scale::features,
+          all_indices(order.size())};
 }
 
 Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,

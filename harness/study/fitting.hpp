@@ -62,6 +62,13 @@ struct ScoringOptions {
 Scored score_cells(const Method& method, const Fitted& fitted, const Cells& cells, const Cells& input,
                    const ScoringOptions& options);
 
+/// The same rows of a cohort, which now has these features, by position among the cells, in place of its
+/// genes.
+Cells with_features(const Cells& cells, const FeatureTable& features);
+/// Likewise with their samples' scores. An output that is nowhere defined, and a cell that lacks another, are
+/// left out.
+Cells with_scores_as_features(const Cells& cells, const Scored& scored, const Names& outputs);
+
 /// The store's form of these results. It holds for one build only.
 std::string encode(const Fitted& fitted);
 std::string encode(const Scored& scored);

@@ -8,8 +8,14 @@ namespace phenoproof {
 
 template <class Archive>
 void serialize(Archive& archive, GeneWeight& value) {
-  auto& [gene, weight] = value;
-  archive(gene, weight);
+  auto& [gene, weight, list] = value;
+  archive(gene, weight, list);
+}
+
+template <class Archive>
+void serialize(Archive& archive, Detail& detail) {
+  auto& [table, item, measure, value, at, text] = detail;
+  archive(table, item, measure, value, at, text);
 }
 
 template <class Archive>
@@ -23,18 +29,19 @@ void serialize(Archive& archive, Fitted& value) {
   auto& [preprocessing, columns, pooled, whole, type, model, samples, patients, views] = value;
   auto& [genes, scaling, standardise, scale, other_names] = preprocessing;
   auto& [means, deviations] = scaling;
-  auto& [kind, classes, positive] = type;
-  auto& [arrays, names, figures, chosen, status] = model;
+  auto& [kind, classes, positive, features] = type;
+  auto& [arrays, names, figures, chosen, status, details] = model;
   archive(genes, means, deviations, standardise, scale, other_names, columns, pooled, whole, kind, classes,
-          positive, arrays, names, figures, chosen, status, samples, patients, views);
+          positive, arrays, names, figures, chosen, status, samples, patients, views, features, details);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Scored& value) {
   auto& [rows, samples, classes, prediction, model_genes, missing_genes, figures, genes] = value;
-  auto& [labels, confidences, cell_scores, sample_scores, cutoff, status, own_figures, notes] = prediction;
+  auto& [labels, confidences, cell_scores, sample_scores, cutoff, status, own_figures, notes, thresholds] =
+      prediction;
   archive(rows, samples, classes, cutoff, own_figures, notes, labels, confidences, cell_scores, sample_scores,
-          model_genes, missing_genes, status, figures, genes);
+          model_genes, missing_genes, status, figures, genes, thresholds);
 }
 
 std::string encode(const Fitted& fitted) { return to_bytes(fitted); }

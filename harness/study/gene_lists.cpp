@@ -83,6 +83,25 @@ Names from_file(const Setting& list, InputFiles& files) {
   return genes;
 }
 
+void check_keys_of_list(const Setting& list) {
+  static const std::vector<Names> forms{{"path", "set", "column", "where"},
+                                        {"from", "list", "top", "min", "max"},
+                                        {"random", "among"},
+                                        {"matches"},
+                                        {"family"},
+                                        {"any_of"},
+                                        {"all_of"}};
+  Names leading;
+  for (Names keys : forms) {
+    leading.push_back(keys[0]);
+    if (list.find(keys[0]) == nullptr) continue;
+    append(keys, {"measured_in", "first"});
+    return list.allow_keys(keys);
+  }
+  list.allow_keys(leading);
+  list.fail("expected one of: {}.", list_some(leading, leading.size()));
+}
+
 Names in_all(const Setting& lists, const Cohort& cohort, InputFiles& files) {
   Names common = read_gene_list(lists.as_list().at(0), cohort, files);
   for (const Setting& list : lists.as_list()) {
@@ -102,21 +121,24 @@ void check_gene_list(const Setting& list) {
     for (const Setting& item : list.as_list()) check_gene_list(item);
     return;
   }
-  list.allow_keys(list.find("path") != nullptr ? Names{"path", "set", "column", "where"}
-                                               : Names{"path", "matches", "family", "any_of", "all_of"});
-  if (list.find("path") == nullptr && list.entries().size() != 1)
-    list.fail("expected one of: path, matches, family, any_of, all_of.");
+  check_keys_of_list(list);
   for (const Setting& entry : list.entries()) {
     if (entry.key == "matches") {
-      const ValueTest checked(list);
+      Setting rule;
+      rule.set(entry);
+      const ValueTest checked(rule);
     } else if (entry.key == "family") {
       entry.as_choice(kFamilies);
     } else if (entry.key == "where") {
       const CellFilter checked(entry);
-    } else if (!entry.key.ends_with("_of")) {
+    } else if (position_of({"first", "top", "random"}, entry.key) && entry.kind == Setting::Kind::scalar) {
+      entry.as_count(1);
+    } else if (position_of({"min", "max"}, entry.key)) {
+      entry.as_number();
+    } else if (!position_of({"any_of", "all_of", "random", "among", "measured_in"}, entry.key)) {
       entry.as_text();
-    } else if (entry.as_list().empty()) {
-      entry.fail("expected at least one gene list.");
+    } else if (!entry.is_map() && entry.as_list().empty()) {
+      entry.fail("expected at least one entry.");
     } else {
       check_gene_list(entry);
     }
@@ -136,6 +158,9 @@ Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& file
     for (const Setting& item : list.items) append(genes, read_gene_list(item, cohort, files));
     return distinct(genes);
   }
+  for (const std::string_view key : {"from", "random", "measured_in", "first"}) {
+    if (const Setting* given = list.find(key)) given->fail("only a method's own gene lists take this.");
+  }
   if (const Setting* pattern = list.find("matches")) return matching(*pattern, cohort);
   if (const Setting* name = list.find("family")) return family(*name, cohort);
   if (const Setting* lists = list.find("any_of")) return read_gene_list(*lists, cohort, files);
@@ -143,14 +168,18 @@ Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& file
   return distinct(from_file(list, files));
 }
 
+Setting as_plain_list(const Names& genes, const Setting& place) {
+  Setting plain{.kind = Setting::Kind::list, .key = place.key, .where = place.where};
+  for (const std::string& gene : genes) plain.items.push_back(Setting::scalar("", gene));
+  return plain;
+}
+
 Setting with_gene_lists_read(const OptionSpecs& specs, Setting options, const Cohort& cohort,
                              InputFiles& files) {
   for (const OptionSpec& spec : specs) {
     const Setting& given = options.at(spec.name);
     if (spec.kind != OptionKind::genes || position_of(spec.words, given.text)) continue;
-    Setting plain{.kind = Setting::Kind::list, .key = spec.name, .where = given.where};
-    for (const std::string& gene : read_gene_list(given, cohort, files))
-      plain.items.push_back(Setting::scalar("", gene));
+    const Setting plain = as_plain_list(read_gene_list(given, cohort, files), given);
     if (plain.items.empty()) given.fail("this selects no gene.");
     options.set(plain);
   }

@@ -15,6 +15,8 @@ void check_gene_list(const Setting& list);
 /// Its genes, sorted and each once. Patterns and families choose among the cohort's.
 Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files);
 
+/// With the key and the place of another setting.
+Setting as_plain_list(const Names& genes, const Setting& place);
 /// The options with each gene list among them turned into plain names.
 Setting with_gene_lists_read(const OptionSpecs& specs, Setting options, const Cohort& cohort,
                              InputFiles& files);

@@ -1,5 +1,6 @@
 #include "harness/study/linked_data.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
 #include "harness/io/delimited.hpp"
 #include "harness/study/canonical_order.hpp"
@@ -21,8 +22,8 @@ Setting files_of_view(const Setting& files, const std::string& name) {
 }
 
 Setting with_inherited(Setting view, const CohortSpec& spec) {
-  view.allow_keys({"path", "files", "matrix", "rows", "features", "symbols", "sample"});
-  for (const std::string_view key : {"rows", "features", "sample"}) {
+  view.allow_keys({"path", "files", "matrix", "rows", "features", "symbols", "sample", "missing"});
+  for (const std::string_view key : {"rows", "features", "sample", "missing"}) {
     if (view.find(key) == nullptr && spec.find(key) != nullptr) view.set(*spec.find(key));
   }
   return view;
@@ -137,7 +138,10 @@ void check_views(const Names& names, const Names& given, const Selection& select
                                  : "");
     }
     Indices lacking = cells.rows;
-    std::erase_if(lacking, [&](uint32_t row) { return !std::isnan(view->second.values[0][row]); });
+    std::erase_if(lacking, [&](uint32_t row) {
+      return std::none_of(view->second.values.begin(), view->second.values.end(),
+                          [&](const std::vector<double>& feature) { return std::isnan(feature[row]); });
+    });
     if (!lacking.empty())
       place.fail("the view '{}' of cohort '{}' lacks {}: {}.", name, cohort.name,
                  count_of(lacking.size(), "cell"), list_some(pick(cohort.cells, lacking), 3));

@@ -6,6 +6,7 @@
 #include "harness/core/random.hpp"
 #include "harness/data/outcome.hpp"
 #include "harness/expression/preprocessing.hpp"
+#include "harness/study/gene_collections.hpp"
 #include "harness/study/options.hpp"
 
 namespace phenoproof {
@@ -29,6 +30,12 @@ struct InputNeeds {
   bool takes_features = false;
   /// The only views of the cohort that it will see.
   Names views = {};
+  /// It pools the whole matrix itself, so the outcome may not vary within a sample.
+  bool by_sample = false;
+  /// A cohort may keep its missing values.
+  bool takes_missing = false;
+  /// To imitate a paper whose splits follow its numbered patients.
+  bool name_order = false;
 
   bool reads_matrix() const { return expression || whole != WholeMatrix::no; }
 };
@@ -61,11 +68,26 @@ struct MethodInput {
   std::map<std::string, FeatureTable> views = {};
   /// Each cell's clone, numbered from 0, or kAbsent. Empty if the cohort has none.
   Indices clones = {};
+  /// In training, if it asks: the cells in the order of their names, with P2 before P10.
+  Indices name_order = {};
 };
 
 struct GeneWeight {
   std::string gene;
   double weight;
+  /// For a method that chooses several lists.
+  std::string list = {};
+};
+
+/// One figure of a table that explains a fit, such as a path or a screen. docs/results.md lists the tables.
+struct Detail {
+  std::string table;
+  std::string item;
+  std::string measure;
+  double value = kMissing;
+  /// Its place along a path.
+  double at = kMissing;
+  std::string text = {};
 };
 
 struct Array {
@@ -84,6 +106,7 @@ struct Model {
   std::vector<GeneWeight> genes;
   /// Why the fit found nothing to predict with, or empty.
   std::string status = {};
+  std::vector<Detail> details = {};
 };
 
 inline constexpr int16_t kRejected = -1;
@@ -108,6 +131,8 @@ struct Prediction {
   std::map<std::string, double> figures = {};
   /// What the user should know about how these cells were scored.
   Names notes = {};
+  /// With an ordered outcome, a score above k of these is called rank k + 1. Empty if it calls none.
+  std::vector<double> thresholds = {};
 };
 
 struct Emits {
@@ -119,6 +144,8 @@ struct Emits {
   bool raw_scores = false;
   /// Its sample scores mean something even if it keeps no cell.
   bool scores_need_no_kept_cells = false;
+  /// It scores each feature of a profile.
+  bool profiles = false;
 };
 
 struct MethodInfo {
@@ -130,6 +157,13 @@ struct MethodInfo {
   Emits emits;
   /// The report sets the other methods against it.
   bool is_baseline = false;
+  /// Otherwise its fit ignores the outcomes, so it needs no training cohort and can score a measured profile.
+  bool learns = true;
+
+  /// What its scores stand for: the outcome, unless that is a profile which it does not predict.
+  OutcomeType scored_as(const OutcomeType& outcome) const {
+    return outcome.is_profile() && !emits.profiles ? OutcomeType{OutcomeKind::continuous, {}} : outcome;
+  }
 };
 
 struct ProblemSize {
@@ -146,10 +180,19 @@ struct Estimate {
   double bytes = 0;
 };
 
+/// By method.
+using HandedGenes = std::map<std::string, std::vector<GeneWeight>>;
+
 struct FitContext {
   /// The fit's only source of randomness.
   Random random;
   ReportShare report;
+  /// Otherwise nobody reads the model's details.
+  bool detailed = false;
+  /// The genes of each method that a gene list takes some `from`.
+  const HandedGenes* handed = nullptr;
+  /// The files of an option of the kind gene_sets.
+  const std::vector<GeneCollection>* collections = nullptr;
 };
 
 /// A way of linking cells to outcomes. Its functions are called from many threads at once, and must depend on

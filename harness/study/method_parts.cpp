@@ -1,4 +1,5 @@
 #include "harness/study/method_parts.hpp"
+#include "harness/numerics/ranks.hpp"
 
 #include <cmath>
 
@@ -26,6 +27,25 @@ std::vector<double> class_weights(const Setting& option, const Outcomes& outcome
         std::count(outcomes.values.begin(), outcomes.values.end(), static_cast<double>(k)));
   }
   return weights;
+}
+
+Names symbols_of(const MethodInput& input, const Indices& columns) {
+  Names symbols;
+  for (const uint32_t column : columns) symbols.push_back(input.known_as.symbol(column));
+  return symbols;
+}
+
+Matrix by_gene_name(const MethodInput& input) { return input.matrix.select_columns(order_of(input.genes)); }
+
+void set_cell_scores(const Numbers& scores, const MethodInput& input, Prediction& prediction) {
+  prediction.cell_scores = {{scores.begin(), scores.end()}};
+  Numbers& means = prediction.sample_scores.emplace_back();
+  for (const Indices& cells : group_positions(input.samples, input.sample_count))
+    means.push_back(mean(pick(scores, cells)));
+}
+
+Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell) {
+  return by_cell.select(invert(input.samples, input.sample_count));
 }
 
 std::vector<GeneWeight> strongest_genes(const Names& genes, const std::vector<double>& weights,

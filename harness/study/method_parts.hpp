@@ -13,6 +13,16 @@ OptionSpec class_weights_option();
 /// A weight for each class from a class_weights option; none if there are no classes.
 std::vector<double> class_weights(const Setting& option, const Outcomes& outcomes);
 
+/// What other cohorts are likeliest to know the columns of a whole matrix by.
+Names symbols_of(const MethodInput& input, const Indices& columns);
+/// With its genes in the order of their names, so that the order in which they came cannot matter.
+Matrix by_gene_name(const MethodInput& input);
+/// With each sample's mean as its score.
+void set_cell_scores(const std::vector<double>& scores, const MethodInput& input, Prediction& prediction);
+
+/// For an outcome that does not vary within samples.
+Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell);
+
 /// The genes whose weight is further than `threshold` from zero, strongest first and ties by name.
 std::vector<GeneWeight> strongest_genes(const Names& genes, const std::vector<double>& weights,
                                         double threshold);

@@ -25,6 +25,7 @@ void write_model(const Path& path, const SavedModel& saved) {
   file.add_dataset("other_names", fitted.preprocessing.other_names);
   file.set_flag("standardise", fitted.preprocessing.standardise);
   file.add_dataset("classes", fitted.type.classes);
+  file.add_dataset("features", fitted.type.features);
   file.add_dataset("columns", fitted.columns);
   file.add_dataset("views", fitted.views);
   file.add_dataset("genes", fitted.preprocessing.genes);
@@ -65,6 +66,7 @@ SavedModel read_model(const Path& path) {
   fitted.preprocessing.scale = static_cast<Scale>(*scale);
   fitted.type = {static_cast<OutcomeKind>(*kind), file.child("classes").read_text()};
   fitted.type.positive = position_of(fitted.type.classes, attribute("positive")).value_or(1);
+  fitted.type.features = file.child("features").read_text();
   for (const std::string& name : file.child("arrays").children()) {
     const Hdf5Object array = file.child("arrays").child(name);
     fitted.model.arrays[name] = {array.shape(), array.read<double>()};

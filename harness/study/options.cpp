@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "harness/data/table.hpp"
+#include "harness/study/gene_collections.hpp"
 #include "harness/study/gene_lists.hpp"
 
 namespace phenoproof {
@@ -33,6 +34,9 @@ void check(const OptionSpec& spec, const Setting& value) {
       break;
     case OptionKind::genes:
       check_gene_list(value);
+      break;
+    case OptionKind::gene_sets:
+      check_collections(value);
       break;
     case OptionKind::any:
       break;
@@ -72,16 +76,9 @@ Setting resolve_options(const OptionSpecs& specs, const Setting& given) {
 std::string describe_values(const OptionSpec& spec) {
   const std::string range = (spec.least > -OptionSpec{}.most ? fmt::format(" from {}", spec.least) : "") +
                             (spec.most < OptionSpec{}.most ? fmt::format(" to {}", spec.most) : "");
-  const Names kinds{"a number" + range,
-                    "a whole number" + range,
-                    "true or false",
-                    "",
-                    "a column",
-                    "{class: weight}",
-                    "a gene list",
-                    "a method",
-                    "text",
-                    "a map"};
+  const Names kinds{
+      "a number" + range, "a whole number" + range, "true or false", "",     "a column", "{class: weight}",
+      "a gene list",      "files of gene sets",     "a method",      "text", "a map"};
   Names parts = spec.words;
   if (spec.kind != OptionKind::word) parts.push_back(kinds[static_cast<size_t>(spec.kind)]);
   return fmt::format("{}", fmt::join(parts, " or "));

@@ -18,6 +18,8 @@ enum class OptionKind {
   class_weights,
   /// A gene list. A method is handed it as plain names.
   genes,
+  /// Files of gene sets. A method finds them in its FitContext.
+  gene_sets,
   /// Another method of the study, whose labels of the training cells this one is handed.
   method,
   text,

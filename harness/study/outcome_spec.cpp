@@ -8,14 +8,29 @@ namespace phenoproof {
 
 OutcomeSpec::OutcomeSpec(Setting setting) : setting_(std::move(setting)) {
   if (!setting_.is_map()) setting_.fail("expected a map such as {{column: response, positive: R}}.");
-  setting_.allow_keys({"column", "positive", "negative", "classes", "order", "continuous"});
+  if (setting_.find("time") != nullptr || setting_.find("event") != nullptr) {
+    kind_ = OutcomeKind::survival;
+    check_survival();
+    return;
+  }
+  if (setting_.find("view") != nullptr || setting_.find("cohort") != nullptr) {
+    kind_ = OutcomeKind::profile;
+    setting_.allow_keys({setting_.find("view") != nullptr ? "view" : "cohort"});
+    profile_source().as_text();
+    return;
+  }
+  setting_.allow_keys({"column", "positive", "negative", "classes", "order", "continuous", "one_sided",
+                       "time", "event", "view", "cohort"});
+  const Setting* const one_sided = setting_.find("one_sided");
+  if (one_sided != nullptr) one_sided->as_flag();
   setting_.at("column").as_text();
   const Setting* const positive = setting_.find("positive");
   const Setting* const negative = setting_.find("negative");
   const Setting* const continuous = setting_.find("continuous");
   const Setting* const list =
       setting_.find("order") != nullptr ? setting_.find("order") : setting_.find("classes");
-  const size_t expected_keys = positive != nullptr && negative != nullptr ? 3 : 2;
+  const size_t expected_keys =
+      (positive != nullptr && negative != nullptr ? 3U : 2U) + (one_sided != nullptr ? 1U : 0U);
   if (setting_.items.size() != expected_keys ||
       (positive == nullptr && list == nullptr && (continuous == nullptr || !continuous->as_flag()))) {
     setting_.fail(
@@ -73,7 +88,40 @@ Outcomes OutcomeSpec::read_classes(const Column& column) const {
   return by_level;
 }
 
+Outcomes OutcomeSpec::read_profile(const Cohort& cohort, const Indices& rows) const {
+  const auto view = cohort.views.find(profile_source().text);
+  if (view == cohort.views.end())
+    profile_source().fail(
+        "cohort '{}' has no such view. Add it under 'views' or, if the rows are summarised from cells, name "
+        "another 'cohort'.",
+        cohort.name);
+  const FeatureTable& table = view->second;
+  Outcomes outcomes{{.kind = kind_, .features = table.names},
+                    std::vector(cohort.cells.size(), kMissing),
+                    std::make_shared<const FeatureTable>(table)};
+  for (const uint32_t row : rows) {
+    if (std::any_of(table.values.begin(), table.values.end(),
+                    [&](const auto& feature) { return !std::isnan(feature[row]); }))
+      outcomes.values[row] = row;
+  }
+  if (cohort.samples.select(rows).levels().size() < rows.size())
+    setting_.fail(
+        "a profile needs one row for each sample. Prepare the cohort with 'fractions' or 'pseudobulk'.");
+  return outcomes;
+}
+
+Names OutcomeSpec::columns() const {
+  Names names;
+  for (const std::string_view key : {"column", "time", "event"}) {
+    if (const Setting* name = setting_.find(key))
+      names.push_back(name->is_map() ? name->at("column").text : name->text);
+  }
+  return names;
+}
+
 Outcomes OutcomeSpec::read(const Cohort& cohort, const Indices& rows) const {
+  if (kind_ == OutcomeKind::survival) return read_survival(cohort, rows);
+  if (kind_ == OutcomeKind::profile) return read_profile(cohort, rows);
   const Column& whole = find_column(cohort, setting_.at("column"));
   for (const std::optional<ValueTest>& test : classes_) {
     if (!test) continue;
@@ -103,6 +151,7 @@ Names OutcomeSpec::ranks() const {
 }
 
 Names OutcomeSpec::suspect_values(const Cohort& cohort) const {
+  if (classes_.empty()) return {};
   const Column& column = find_column(cohort, setting_.at("column"));
   Indices unclaimed = indices_where(column.levels().size(),
                                     [&](size_t level) { return !means_missing(column.levels()[level]); });

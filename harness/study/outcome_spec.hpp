@@ -17,12 +17,19 @@ class OutcomeSpec {
   /// unknown.
   Outcomes read(const Cohort& cohort, const Indices& rows) const;
 
+  /// The metadata columns that it is read from.
+  Names columns() const;
+  /// The view or cohort that holds a profile.
+  const Setting& profile_source() const { return setting_.items[0]; }
   /// The names of the ranks, if it is ordered.
   Names ranks() const;
   /// The listed values that the cohort lacks, if it also has values that are in no class.
   Names suspect_values(const Cohort& cohort) const;
 
  private:
+  void check_survival() const;
+  Outcomes read_survival(const Cohort& cohort, const Indices& rows) const;
+  Outcomes read_profile(const Cohort& cohort, const Indices& rows) const;
   Outcomes read_classes(const Column& column) const;
   void take_other_level_as_negative(const Column& column, Outcomes& by_level) const;
 

@@ -1,4 +1,5 @@
 #include "harness/study/perturbation.hpp"
+#include "harness/study/method_genes.hpp"
 
 #include <cmath>
 
@@ -12,7 +13,21 @@ bool Recipe::set_option(const Setting& value) {
   }
   options.set(value);
   options = resolve_options(method->info().options, options);
+  for (const Setting& name : gene_sources(method->info().options, options)) {
+    if (source(name.text) == nullptr) name.fail("a source cannot be swept. List one method for each.");
+  }
   return true;
+}
+
+bool Recipe::uses_seed() const {
+  return needs().seed || draws_genes(method->info().options, options) ||
+         std::any_of(sources.begin(), sources.end(), std::mem_fn(&Recipe::uses_seed));
+}
+
+const Recipe* Recipe::source(const std::string& name) const {
+  const auto found = std::find_if(sources.begin(), sources.end(),
+                                  [&](const Recipe& own) { return own.method_name == name; });
+  return found != sources.end() ? &*found : nullptr;
 }
 
 bool Recipe::change(const std::function<bool(Recipe&)>& apply) {

@@ -5,6 +5,8 @@
 
 namespace phenoproof {
 
+struct Selection;
+
 /// A change to one stage of a run. It becomes a step of the plan.
 template <class Value>
 struct Edit {
@@ -39,15 +41,28 @@ struct Recipe {
   Setting options;
   /// Gives the fits other random streams.
   size_t seed_shift = 0;
-  /// The recipe of the method whose labels this one learns from, if there is one.
+  /// The methods that it takes labels, features or genes from, each once.
   std::vector<Recipe> sources;
+  /// The names of the first two, or empty.
+  std::string labels_from = {};
+  std::string features_from = {};
+  /// The position of the cohort that it is trained on, and those cells once they are chosen.
+  size_t cohort = 0;
+  const Selection* train = nullptr;
+  std::shared_ptr<const std::vector<GeneCollection>> collections = {};
+  /// In place of its replicate's stream, for a source that permutations leave alone.
+  std::optional<Random> stream = {};
+  /// It is trained on whole samples in a study that also has cells, so choosing cells means nothing to it.
+  bool bulk = false;
 
   /// Of the training cohort, for a perturbation to judge whether it applies.
   OutcomeType outcome_type;
   Scale scale = Scale::counts;
 
   InputNeeds needs() const { return method->needs(options); }
-  bool uses_seed() const { return needs().seed || (!sources.empty() && sources[0].uses_seed()); }
+  bool uses_seed() const;
+  OutcomeType output_type() const { return method->info().scored_as(outcome_type); }
+  const Recipe* source(const std::string& name) const;
   /// Makes a change to whichever of this recipe and its sources it applies to. False if that is none.
   bool change(const std::function<bool(Recipe&)>& apply);
   bool uses_expression() const { return needs().reads_matrix(); }

@@ -3,6 +3,7 @@
 #include "harness/results/tables.hpp"
 #include "harness/study/embedding.hpp"
 #include "harness/study/pipeline.hpp"
+#include "harness/study/recipes.hpp"
 #include "harness/study/study_data.hpp"
 
 namespace phenoproof {
@@ -13,11 +14,13 @@ struct PlannedSplit {
   const MethodSpec* method;
   /// The cells before any edit, and their true outcomes.
   const Selection* selection;
-  /// Of the training cohort, which names the classes.
+  /// Of the training cohort, which names the classes; or its own, if that is of another kind.
   OutcomeType type;
   /// One for each fold of a cross-validation, otherwise one.
   std::vector<Step<Scored>> parts;
   bool uses_seed = true;
+  /// A sample may be in many of its parts.
+  bool repeated = false;
 };
 
 struct PlannedEmbedding {
@@ -41,9 +44,6 @@ struct Plan {
   /// Of the unperturbed cohorts whose cells are labelled or described.
   std::vector<PlannedEmbedding> embeddings;
 };
-
-/// With its gene lists read.
-Recipe unperturbed_recipe(const MethodSpec& method, StudyData& data);
 
 /// One run's splits. `key` gives all but their cohort and split.
 std::vector<PlannedSplit> plan_splits(Pipeline& pipeline, const MethodSpec& method, StudyData& data,

@@ -1,4 +1,5 @@
 #include "harness/study/selection.hpp"
+#include "harness/study/survival_spec.hpp"
 
 #include <cmath>
 
@@ -12,6 +13,9 @@ Indices rows_where(const Indices& rows, Predicate wanted) {
 
 void check_named_columns(const CohortSpec& spec, const Cohort& cohort) {
   for (const Setting& covariate : spec.covariates) find_column(cohort, covariate);
+  for (const OutcomeSpec& endpoint : spec.endpoints)
+    adjustment_terms(endpoint.setting(), cohort, all_indices(cohort.cells.size()));
+  if (spec.outcome) adjustment_terms(spec.outcome->setting(), cohort, all_indices(cohort.cells.size()));
   for (const std::string_view key : {"batch", "cell_type", "truth"}) {
     if (const Setting* name = spec.find(key)) find_column(cohort, *name);
   }
@@ -29,6 +33,16 @@ void leave_out(Indices& rows, const Cohort& cohort, Predicate unwanted, std::str
   if (std::erase_if(rows, unwanted) == 0) return;
   notes.push_back(fmt::format("Left out for having {}: {}{}.", reason, count_of(samples.size(), "cell"),
                               samples.levels().empty() ? "" : ", in " + list_some(samples.levels())));
+}
+
+void check_follow_up(const Selection& selection) {
+  const auto check = [](const OutcomeSpec& spec, bool varies) {
+    if (varies && spec.kind() == OutcomeKind::survival)
+      spec.setting().fail("the time or the event differs between the cells of a sample.");
+  };
+  if (selection.outcomes) check(*selection.spec->outcome, selection.judged_per_cell);
+  for (size_t k = 0; k < selection.endpoints.size(); ++k)
+    check(selection.spec->endpoints[k], selection.endpoints[k].judged_per_cell);
 }
 
 void describe(Selection& selection) {
@@ -88,8 +102,10 @@ Selection select_cells(const Cells& prepared, const CohortSpec& spec, const Cell
       return std::isnan(selection.outcomes->values[row]) &&
              std::all_of(selection.endpoints.begin(), selection.endpoints.end(), lacks);
     };
-    const Names values =
-        find_column(*cohort, spec.outcome->setting().at("column")).select(rows_where(rows, unknown)).levels();
+    const Setting* const column = spec.outcome->setting().find("column");
+    const Names values = column != nullptr
+                             ? find_column(*cohort, *column).select(rows_where(rows, unknown)).levels()
+                             : Names{};
     leave_out(
         rows, *cohort, unknown,
         values.empty() ? "no outcome" : fmt::format("no outcome or one in no class ({})", list_some(values)),
@@ -101,6 +117,7 @@ Selection select_cells(const Cells& prepared, const CohortSpec& spec, const Cell
       selection.outcomes && varies_within_samples(selection.cells, selection.outcomes->values);
   for (Endpoint& endpoint : selection.endpoints)
     endpoint.judged_per_cell = varies_within_samples(selection.cells, endpoint.outcomes.values);
+  check_follow_up(selection);
   describe(selection);
   return selection;
 }

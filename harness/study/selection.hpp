@@ -22,6 +22,8 @@ struct Selection {
   Names notes;
   /// The metadata columns that `prepare` made.
   Names added_columns;
+  /// The scores of the cohort's `context`, by its samples' codes.
+  FeatureTable context = {};
 
   /// The cohort's rows that are selected and have the main outcome.
   Indices rows_with_outcome() const;

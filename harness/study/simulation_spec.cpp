@@ -43,6 +43,7 @@ OptionSpecs simulation_options() {
          std::visit([&](auto member) { return fmt::format("{}", defaults.*member); }, field.member),
          field.help, field.least, field.most});
   }
+  specs.push_back({"bulk", OptionKind::flag, "false", "one row for each sample, in place of its cells"});
   return specs;
 }
 
@@ -54,6 +55,8 @@ SimulationOptions parse_simulation(const Setting& given) {
     std::visit([&]<class Number>(Number Options::*member) { options.*member = static_cast<Number>(value); },
                field.member);
   }
+  options.bulk = resolved.at("bulk").as_flag();
+  if (options.bulk) options.cells = options.patients * options.samples_per_patient;
   if (options.cells < options.patients * options.samples_per_patient) {
     given.fail("{} cannot fill {}.", count_of(options.cells, "cell"),
                count_of(options.patients * options.samples_per_patient, "sample"));

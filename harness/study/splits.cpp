@@ -6,14 +6,21 @@
 
 #include "harness/io/delimited.hpp"
 #include "harness/study/options.hpp"
+#include "harness/study/repeated_splits.hpp"
 
 namespace phenoproof {
 namespace {
+
+size_t patients_with_events(const PatientStrata& strata) {
+  return strata.patients() - strata.groups[0].size();
+}
 
 // Why some fold would train without an outcome to tell apart, or nothing.
 std::string obstacle_to_folds(const PatientStrata& strata, const Indices& patients,
                               const Outcomes& outcomes) {
   if (strata.patients() < 3) return fmt::format("it has only {}", count_of(strata.patients(), "patient"));
+  if (outcomes.type.is_survival() && patients_with_events(strata) < 2)
+    return "fewer than two patients had the event";
   for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
     const Indices cells = indices_where(
         patients.size(), [&](size_t i) { return outcomes.values[i] == static_cast<double>(k); });
@@ -120,7 +127,11 @@ std::optional<CrossValidation> parse_cross_validation(const Setting& setting) {
   if (setting.is_word("none")) return {};
   if (setting.kind == Setting::Kind::scalar)
     setting.fail("expected 'none' or a map such as {{folds: 5}}, found '{}'.", setting.text);
-  setting.allow_keys({"folds", "holdout", "unit"});
+  setting.allow_keys({"folds", "holdout", "unit", "repeats", "test_size", "train_size", "splits"});
+  if (is_repeated_design(setting)) {
+    check_repeated_design(setting);
+    return CrossValidation{.requested = setting, .repeated = setting};
+  }
   if (const Setting* given_holdout = setting.find("holdout")) {
     setting.allow_keys({"holdout", "unit"});
     const bool by_cell =
@@ -143,17 +154,25 @@ Folds make_folds(const CrossValidation& design, const Selection& train, InputFil
   const Cohort& cohort = *train.cells.cohort;
   if (design.holdout) return make_holdout(design, train.cells, files);
   const Indices patients = pick(cohort.patients.codes(), train.rows_with_outcome());
-  const Outcomes outcomes{train.outcomes->type, pick(train.outcomes->values, train.rows_with_outcome())};
+  const Outcomes outcomes = train.outcomes->select(train.rows_with_outcome());
   const PatientStrata strata = stratify_patients(patients, outcomes.values, outcomes.type);
   obstacle = obstacle_to_folds(strata, patients, outcomes);
   if (!obstacle.empty() && design.requested)
     design.requested->fail("cohort '{}' cannot be cross-validated: {}.", cohort.name, obstacle);
   if (!obstacle.empty()) return {};
+  if (design.repeated)
+    return {.held_out = repeated_splits(*design.repeated, cohort, strata, outcomes.type, files, random),
+            .overlap = true};
   if (design.requested && design.folds != CrossValidation::kEachPatient && design.folds > strata.patients())
     design.requested->fail("{} need as many patients, but cohort '{}' has {}.",
                            count_of(design.folds, "fold"), cohort.name, strata.patients());
   const size_t count = std::min(design.folds, strata.patients());
-  return {group_positions(assign_folds(cohort, strata, outcomes.type, count, random), count)};
+  Folds folds{group_positions(assign_folds(cohort, strata, outcomes.type, count, random), count)};
+  if (outcomes.type.is_survival() && patients_with_events(strata) < count)
+    folds.warnings.push_back(
+        fmt::format("{} has only {} with an event for {}, so some folds add nothing to its C-index.",
+                    cohort.name, count_of(patients_with_events(strata), "patient"), count_of(count, "fold")));
+  return folds;
 }
 
 }  // namespace phenoproof

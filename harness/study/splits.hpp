@@ -17,6 +17,8 @@ struct CrossValidation {
   bool by_cell = false;
   /// None when it is only the default, which gives way to a cohort too small for it.
   std::optional<Setting> requested = {};
+  /// Random or listed splits that overlap, in place of folds.
+  std::optional<Setting> repeated = {};
 };
 
 /// Nothing for `none`.
@@ -29,6 +31,8 @@ struct Folds {
   /// The one fold's model is also the final one, as in a paper with a single split.
   bool is_holdout = false;
   Names warnings = {};
+  /// A patient may be held out many times.
+  bool overlap = false;
 
   size_t count() const { return held_out.size(); }
 };

@@ -1,9 +1,10 @@
 #include "harness/study/study.hpp"
+#include "harness/study/method_genes.hpp"
 
 namespace phenoproof {
 namespace {
 
-const Names kDesignKeys{"train", "test", "cross_validation"};
+const Names kDesignKeys{"train", "test", "cross_validation", "features_from", "permutations"};
 
 // An entry with the keys that it lacks taken from the one it is `like`.
 Setting inherit(const Setting& siblings, const Setting& entry, size_t depth = 0) {
@@ -41,7 +42,8 @@ Design parse_design(const Setting& root, const Setting& method) {
   const Names cohorts = root.at("cohorts").keys();
   Design design;
   if (const Setting* train = find("train")) {
-    design.train = train->as_choice(cohorts);
+    design.untrained = train->is_word("none") && !position_of(cohorts, "none");
+    design.train = design.untrained ? cohorts.size() : train->as_choice(cohorts);
   } else if (cohorts.size() > 1) {
     root.at("cohorts").fail("with several cohorts, 'train' must name one of: {}.", list_some(cohorts, 20));
   }
@@ -55,7 +57,11 @@ Design parse_design(const Setting& root, const Setting& method) {
       design.test.push_back(cohort);
     }
   }
-  if (const Setting* folds = find("cross_validation")) {
+  if (const Setting* own = method.find("permutations")) design.permuted = own->as_choice({"none"}) != 0;
+  if (design.untrained) {
+    if (design.test.empty()) find("train")->fail("with no training cohort, 'test' must name some.");
+    design.train = design.test[0];
+  } else if (const Setting* folds = find("cross_validation")) {
     design.cross_validation = parse_cross_validation(*folds);
   } else if (design.test.empty()) {
     design.cross_validation = CrossValidation{};
@@ -75,22 +81,35 @@ const Method* find_method(const Setting& entry, const Registry& registry) {
 }
 
 void check_outcomes(const MethodSpec& spec, const Setting& entry, const std::vector<CohortSpec>& cohorts) {
+  const MethodInfo info = spec.method->info();
+  if (spec.design.untrained && info.learns)
+    entry.fail("{} learns from an outcome, so it needs a training cohort.", info.name);
   const CohortSpec& train = cohorts[spec.design.train];
-  if (!train.outcome) train.setting.fail("a training cohort needs an 'outcome'.");
+  if (!train.outcome && !spec.design.untrained) train.setting.fail("a training cohort needs an 'outcome'.");
   const auto kind_name = [](const CohortSpec& cohort) {
     return kOutcomeKindNames[static_cast<size_t>(cohort.outcome->kind())];
   };
-  const MethodInfo info = spec.method->info();
-  if (std::count(info.outcomes.begin(), info.outcomes.end(), train.outcome->kind()) == 0) {
+  const auto accepts = [](const std::vector<OutcomeKind>& kinds, const CohortSpec& cohort) {
+    return std::count(kinds.begin(), kinds.end(), cohort.outcome->kind()) > 0;
+  };
+  const auto has_profile = [](const CohortSpec& cohort) {
+    return cohort.outcome->kind() == OutcomeKind::profile;
+  };
+  if (!spec.design.untrained && !accepts(info.outcomes, train) && (info.learns || !has_profile(train)))
     entry.fail("{} does not accept the outcome of cohort '{}' ({}).", info.name, train.name(),
                kind_name(train));
-  }
   for (const size_t position : spec.design.test) {
     const CohortSpec& test = cohorts[position];
-    if (test.outcome && test.outcome->kind() != train.outcome->kind()) {
-      test.outcome->setting().fail("this outcome ({}) is of another kind than the training cohort's ({}).",
-                                   kind_name(test), kind_name(train));
-    }
+    if (!test.outcome || has_profile(test) || info.emits.profiles) continue;
+    // One score on a scale of its own can be set against any single outcome.
+    if (info.emits.raw_scores && accepts(kOneScoreKinds, test) &&
+        (spec.design.untrained || train.outcome->kind() != OutcomeKind::several_classes))
+      continue;
+    if (spec.design.untrained) test.outcome->setting().fail("one score cannot follow several classes.");
+    if (test.outcome->kind() != train.outcome->kind())
+      test.outcome->setting().fail(
+          "this outcome ({}) is of another kind than the training cohort's ({}). List it under 'endpoints'.",
+          kind_name(test), kind_name(train));
   }
 }
 
@@ -111,27 +130,39 @@ MethodSpec parse_method(const Setting& root, const Setting& entry, const Registr
   return {entry.key, method, options, parse_design(root, entry), method->info().emits};
 }
 
-void link_sources(std::vector<MethodSpec>& methods, const Names& names) {
-  for (MethodSpec& method : methods) {
-    for (const OptionSpec& spec : method.method->info().options) {
-      const Setting& value = method.options.at(spec.name);
-      if (spec.kind != OptionKind::method || position_of(spec.words, value.text)) continue;
-      method.source = value.as_choice(names);
-      if (!methods[*method.source].emits.cell_labels) value.fail("'{}' does not label cells.", value.text);
-    }
+void link_sources(MethodSpec& method, const Setting& entry, const std::vector<MethodSpec>& methods,
+                  const Names& names) {
+  const auto link = [&](const Setting& name) -> const MethodSpec& {
+    return methods[method.sources.emplace_back(name.as_choice(names))];
+  };
+  const OptionSpecs specs = method.method->info().options;
+  for (const OptionSpec& spec : specs) {
+    const Setting& value = method.options.at(spec.name);
+    if (spec.kind != OptionKind::method || position_of(spec.words, value.text)) continue;
+    if (!link(value).emits.cell_labels) value.fail("'{}' does not label cells.", value.text);
+    method.labels_from = value.text;
   }
-  for (const MethodSpec& method : methods) {
-    size_t length = 0;
-    for (const MethodSpec* link = &method; link->source; link = &methods[*link->source]) {
-      if (++length > methods.size()) method.options.fail("the methods learn from each other in a circle.");
-    }
+  for (const Setting& name : gene_sources(specs, method.options)) {
+    const MethodSpec& source = link(name);
+    if (!source.emits.genes) name.fail("'{}' chooses no genes.", name.text);
+    if (std::count(method.design.test.begin(), method.design.test.end(), source.design.train) > 0)
+      name.fail("'{}' is trained on a cohort that this method is tested on.", name.text);
   }
+  if (const Setting* name = entry.find("features_from"); name != nullptr && !name->is_word("none"))
+    method.features_from = link(*name).name;
+  method.sources = distinct(method.sources);
+}
+
+void refuse_circles(const MethodSpec& method, const std::vector<MethodSpec>& methods, size_t depth = 0) {
+  if (depth > methods.size()) method.options.fail("the methods learn from each other in a circle.");
+  for (const size_t source : method.sources) refuse_circles(methods[source], methods, depth + 1);
 }
 
 bool parse_calibrate(const Setting& flag, const Study& study) {
   if (!flag.as_flag()) return false;
   for (const MethodSpec& method : study.methods) {
     if (!method.design.cross_validation || method.design.cross_validation->holdout ||
+        method.design.cross_validation->repeated ||
         study.cohorts[method.design.train].outcome->kind() != OutcomeKind::two_classes) {
       flag.fail(
           "probabilities are calibrated on the cross-validated scores of a two-class outcome, and '{}' has "
@@ -174,7 +205,9 @@ Study parse_study(Setting root, const Path& file, const Registry& registry) {
     for (const Setting& option : spec.options.entries()) entry.set(option);
   }
   root.set(methods);
-  link_sources(study.methods, methods.keys());
+  for (size_t k = 0; k < study.methods.size(); ++k)
+    link_sources(study.methods[k], methods.items[k], study.methods, methods.keys());
+  for (const MethodSpec& method : study.methods) refuse_circles(method, study.methods);
   study.describe = parse_description(root.find("describe"));
   if (const Setting* perturbations = root.find("perturbations"))
     study.perturbations = parse_perturbations(*perturbations, methods, registry);

@@ -13,6 +13,10 @@ struct Design {
   size_t train = 0;
   std::vector<size_t> test;
   std::optional<CrossValidation> cross_validation;
+  /// For a method that learns nothing: each test cohort is its own reference, and `train` is the first.
+  bool untrained = false;
+  /// A method that only feeds others may be spared permutations of its own.
+  bool permuted = true;
 };
 
 struct MethodSpec {
@@ -21,8 +25,11 @@ struct MethodSpec {
   Setting options;
   Design design;
   Emits emits;
-  /// The position of the method whose labels it learns from.
-  std::optional<size_t> source = {};
+  /// The positions of the methods that it takes labels, features or genes from.
+  std::vector<size_t> sources = {};
+  /// The names of the first two, or empty.
+  std::string labels_from = {};
+  std::string features_from = {};
 };
 
 struct Study {

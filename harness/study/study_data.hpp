@@ -19,6 +19,12 @@ class StudyData {
   /// `choice` is as Recipe::cell_choice. The reference stays valid.
   const Selection& selection(size_t cohort, const Setting& choice = {});
 
+  /// The selection with other outcomes, or with none. The reference stays valid.
+  const Selection& judged_by(const Selection& selection, std::optional<Outcomes> outcomes);
+  /// As it was loaded.
+  const std::shared_ptr<const Cohort>& cohort(size_t position);
+  /// Whether its rows are samples, while another cohort's are cells.
+  bool is_bulk(size_t cohort) const;
   /// They depend only on the seed and the unperturbed training cohort. No folds if there is no
   /// cross-validation.
   /// The reference stays valid.
@@ -27,6 +33,7 @@ class StudyData {
   /// Throws unless a method with these needs can be trained on one cohort and applied to the other.
   void check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs);
 
+  void warn(const Names& warnings);
   const Names& notes() const { return notes_; }
   /// Reasons to distrust the held-out figures.
   const Names& warnings() const { return warnings_; }
@@ -34,12 +41,13 @@ class StudyData {
   const Preparer& preparer() const { return preparer_; }
 
  private:
+  Cells with_outcome_view(const Cells& cells, const Setting& source, const Setting& choice);
   void note_all(size_t cohort, const Names& notes);
-  void warn(const Names& warnings);
 
   const Study& study_;
   std::map<size_t, std::shared_ptr<const Cohort>> cohorts_;
   std::map<std::pair<size_t, std::string>, Selection> selections_;
+  std::map<std::pair<const Selection*, Digest>, Selection> rejudged_;
   std::map<const Design*, Folds> folds_;
   Names notes_;
   Names warnings_;

@@ -15,19 +15,6 @@
 namespace phenoproof {
 namespace {
 
-Matrix as_matrix(const FeatureTable& table) {
-  SparseRows storage(table.names.size());
-  SparseRow row;
-  for (size_t i = 0; !table.values.empty() && i < table.values[0].size(); ++i) {
-    row.resize(0);
-    for (size_t j = 0; j < table.values.size(); ++j) {
-      if (table.values[j][i] != 0) row.add(j, static_cast<float>(table.values[j][i]));
-    }
-    storage.append(row);
-  }
-  return Matrix(std::move(storage));
-}
-
 // Missing where a group's cells differ.
 Column agreed(const Column& column, const Cells& cells, const std::vector<Indices>& groups) {
   Indices rows;
@@ -74,13 +61,13 @@ Matrix unlogged(const Cells& cells, const Indices& columns) {
 }
 
 // The cells' cohort with other features, and only these of its rows, under new names if any are given.
-Cells with_features(const Cells& cells, const Indices& positions, const FeatureTable& features, Scale scale,
+Cells as_new_cohort(const Cells& cells, const Indices& positions, const FeatureTable& features, Scale scale,
                     const Names& row_names = {}) {
   const Cohort& from = *cells.cohort;
   const Indices rows = pick(cells.rows, positions);
   const Indices order = order_of(features.names);
   Cohort cohort{.name = from.name,
-                .matrix = as_matrix(features).select_columns(order),
+                .matrix = features.as_matrix().select_columns(order),
                 .scale = scale,
                 .cells = row_names.empty() ? pick(from.cells, rows) : row_names,
                 .genes = pick(features.names, order),
@@ -112,7 +99,7 @@ Cells summarise_cells(const Setting& step, const Cells& cells) {
             : type_fractions(find_column(cohort, step.at("of")).select(cells.rows), groups);
   const Column own_names = names.select(firsts);
   Cohort summary =
-      *with_features(cells, firsts, features, genes ? Scale::log : Scale::features, own_names.levels())
+      *as_new_cohort(cells, firsts, features, genes ? Scale::log : Scale::features, own_names.levels())
            .cohort;
   summary.samples = own_names;
   for (const auto& [name, column] : cohort.metadata) summary.metadata[name] = agreed(column, cells, groups);
@@ -141,7 +128,7 @@ Cells deconvolve_rows(const Setting& step, const Cells& cells, InputFiles& files
   notes.push_back(fmt::format(
       "deconvolve gave {} in {} of {}, on {} of {}.", count_of(signatures.types.size(), "fraction"),
       solved.size(), count_of(cells.size(), "row"), shared.size(), count_of(columns.size(), "gene")));
-  return with_features(cells, solved, fractions.select_rows(solved), Scale::features);
+  return as_new_cohort(cells, solved, fractions.select_rows(solved), Scale::features);
 }
 
 }  // namespace phenoproof

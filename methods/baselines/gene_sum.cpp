@@ -1,5 +1,6 @@
 
 #include "harness/study/gene_levels.hpp"
+#include "harness/study/method_parts.hpp"
 #include "methods/baselines/baselines.hpp"
 
 namespace phenoproof::baselines {
@@ -14,9 +15,10 @@ class GeneSum : public Method {
             .options = {{"up", genes, "none", "genes that are added", 0, 0, {"none"}},
                         {"down", genes, "none", "genes that are subtracted", 0, 0, {"none"}},
                         {"view", text, kPlainView, "plain is the log-normalised matrix"}},
-            .outcomes = {OutcomeKind::two_classes, OutcomeKind::ordered, OutcomeKind::continuous},
+            .outcomes = kOneScoreKinds,
             .emits = {.figures = {"gene_coverage", "cutoff"}, .raw_scores = true},
-            .is_baseline = true};
+            .is_baseline = true,
+            .learns = false};
   }
 
   InputNeeds needs(const Setting& options) const override {
@@ -40,7 +42,8 @@ class GeneSum : public Method {
     if (!own.status.empty()) return model;
     const std::vector<Indices> samples = group_positions(input.samples, input.sample_count);
     const bool by_cell = std::any_of(samples.begin(), samples.end(), [&](const Indices& cells) {
-      return distinct(pick(outcomes.values, cells)).size() > 1;
+      const Numbers own_values = pick(outcomes.values, cells);
+      return quantile(own_values, 0) < quantile(own_values, 1);
     });
     model.arrays["cutoff"].values = {quantile(
         by_cell ? Numbers(own.cell_scores[0].begin(), own.cell_scores[0].end()) : own.sample_scores[0], 0.5)};
@@ -58,10 +61,7 @@ class GeneSum : public Method {
       const double sign = model.arrays.at("signs").values.at(gene);
       for (size_t cell = 0; cell < sums.size(); ++cell) sums[cell] += sign * levels[gene][cell];
     }
-    prediction.cell_scores = {{sums.begin(), sums.end()}};
-    Numbers& means = prediction.sample_scores.emplace_back();
-    for (const Indices& cells : group_positions(input.samples, input.sample_count))
-      means.push_back(mean(pick(sums, cells)));
+    set_cell_scores(sums, input, prediction);
     prediction.figures["cutoff"] = prediction.cutoff = model.arrays.at("cutoff").values.at(0);
     return prediction;
   }

@@ -8,7 +8,7 @@ class RandomScores : public Method {
   MethodInfo info() const override {
     return {.name = "random",
             .summary = "uniform random scores: what chance looks like on these samples",
-            .outcomes = kEveryOutcomeKind,
+            .outcomes = kAllButProfiles,
             .is_baseline = true};
   }
 

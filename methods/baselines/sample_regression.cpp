@@ -4,11 +4,24 @@
 
 #include "harness/numerics/regression.hpp"
 #include "harness/study/method_parts.hpp"
+#include "harness/study/survival_spec.hpp"
 
 namespace phenoproof::baselines {
 namespace {
 
 Link link_for(const OutcomeType& type) { return type.has_classes() ? Link::logit : Link::identity; }
+
+// Each one's event less the hazard accumulated by their time: a response whose regression approximates Cox's.
+Numbers martingale_residuals(const Survival& survival) {
+  std::map<double, double> hazards;
+  double sum = 0;
+  for (const SurvivalStep& step : kaplan_meier(survival))
+    hazards[step.time] = sum += static_cast<double>(step.events) / static_cast<double>(step.at_risk);
+  Numbers residuals;
+  for (size_t i = 0; i < survival.times.size(); ++i)
+    residuals.push_back((survival.events[i] ? 1 : 0) - hazards[survival.times[i]]);
+  return residuals;
+}
 
 void standardise(Features& features, const Model& model) {
   const Numbers& centres = model.arrays.at("centres").values;
@@ -39,16 +52,13 @@ MethodInfo describe_regression(std::string name, std::string summary, OptionSpec
   return {.name = std::move(name),
           .summary = std::move(summary),
           .options = std::move(own_options),
-          .outcomes = kEveryOutcomeKind,
+          .outcomes = kAllButProfiles,
           .is_baseline = true};
-}
-
-Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell) {
-  return {by_cell.type, pick(by_cell.values, invert(input.samples, input.sample_count))};
 }
 
 std::vector<Numbers> responses_of(const Outcomes& outcomes) {
   const OutcomeType& type = outcomes.type;
+  if (type.is_survival()) return {martingale_residuals(survival_of(outcomes.values))};
   std::vector<Numbers> responses(type.outputs().size(), outcomes.values);
   for (size_t k = 0; k < responses.size() && type.has_classes(); ++k) {
     for (double& value : responses[k]) value = value == static_cast<double>(type.class_of_output(k)) ? 1 : 0;

@@ -2,6 +2,7 @@
 
 #include "harness/numerics/ranks.hpp"
 #include "harness/study/method.hpp"
+#include "harness/study/method_parts.hpp"
 
 // A ridge regression of the outcome on features of the samples: logistic for classes, one against the rest if
 // there are several, and linear otherwise.
@@ -13,8 +14,6 @@ using Features = std::vector<Numbers>;
 
 /// A method's declaration, with the regression's options after its own.
 MethodInfo describe_regression(std::string name, std::string summary, OptionSpecs own_options);
-
-Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell);
 
 /// For each of the type's outputs, what it is regressed on: a class's indicator, or the values.
 std::vector<Numbers> responses_of(const Outcomes& outcomes);

@@ -115,9 +115,7 @@ class Manascore : public Method {
     if (!begin_prediction(input, views, wanted).status.empty())
       return {.names = {{"genes", wanted}, {"views", views}}};
     const Names genes = genes_in_views(input, views, wanted);
-    std::vector<bool> positive;
-    for (const double value : outcomes.values)
-      positive.push_back(value == static_cast<double>(outcomes.type.positive));
+    const std::vector<bool> positive = outcomes.positives();
     Model model{.arrays = {{"least_high_cells", {{}, {options.at("least_high_cells").as_number()}}}},
                 .names = {{"genes", genes}, {"views", views}}};
     for (size_t k = 0; k < views.size(); ++k) {

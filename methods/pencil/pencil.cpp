@@ -64,7 +64,7 @@ class Pencil : public Method {
                     {"standardise_outcome", flag, "false", "regress on the outcome's z-score"},
                     {"gene_threshold", number, "0.1",
                      "a gene is chosen if its gate is further than this from 0"}},
-        .outcomes = kEveryOutcomeKind,
+        .outcomes = kClassesAndValues,
         .emits = {.cell_labels = true, .genes = true, .figures = {"rejection_cost"}}};
   }
 

@@ -17,8 +17,6 @@ constexpr size_t kMostTrainingCells = 200'000;
 constexpr size_t kLeastCellsOfASample = 200;
 constexpr double kLeastGeneDifference = 0.25;
 
-Matrix by_gene_name(const MethodInput& input) { return input.matrix.select_columns(order_of(input.genes)); }
-
 // By sample and then by a hash of their values, so that neither the order nor the choice depends on how they
 // came.
 Indices training_cells(const Matrix& matrix, const MethodInput& input, const Outcomes& outcomes,
@@ -162,7 +160,7 @@ class PencilStable : public Method {
                         {"least_effect", number, "0.25",
                          "of a kept cell: 0.25 is a ratio of 5 to 3 between the classes", 1e-6, 1},
                         {"shuffles", count, "1999", "of the outcome between patients", 99, 1e6}},
-            .outcomes = kEveryOutcomeKind,
+            .outcomes = kClassesAndValues,
             .emits = {.cell_labels = true,
                       .genes = true,
                       .figures = {"evidence_p"},

@@ -13,8 +13,9 @@ class FixedSignature : public Method {
     return {.name = "signature",
             .summary = "a gene-set score of given genes; high stands for the positive class",
             .options = options,
-            .outcomes = {OutcomeKind::two_classes, OutcomeKind::ordered, OutcomeKind::continuous},
-            .emits = {.figures = kSignatureFigures, .raw_scores = true}};
+            .outcomes = kOneScoreKinds,
+            .emits = {.figures = kSignatureFigures, .raw_scores = true},
+            .learns = false};
   }
 
   InputNeeds needs(const Setting& options) const override {

@@ -1,4 +1,4 @@
-#include "methods/state_axis/pseudotime.hpp"
+#include "methods/state_axis/state_axis.hpp"
 
 #include "harness/core/error.hpp"
 #include "harness/expression/cell_map.hpp"
@@ -54,10 +54,6 @@ Numbers landmark_times(const CellMap& map, const Indices& sources, const Random&
   return times;
 }
 
-Matrix in_order_of_name(const MethodInput& input) {
-  return input.matrix.select_columns(order_of(input.genes));
-}
-
 class Pseudotime : public Method {
  public:
   MethodInfo info() const override {
@@ -94,13 +90,14 @@ class Pseudotime : public Method {
     const Indices root_cells = indices_where(ranks.size(), [&](size_t cell) { return ranks[cell] == root; });
     if (root_cells.empty()) return {.status = "no_root_cells"};
 
-    auto [map, places] = draw_map(stored(in_order_of_name(input)), context.random.child("map"));
+    auto [map, places] = draw_map(stored(by_gene_name(input)), context.random.child("map"));
     const auto parts = static_cast<double>(join_parts(map));
     Indices sources;
     for (const uint32_t cell : root_cells) sources.push_back(places[cell][0]);
     return {
         .arrays = {{"axes", {{map.axes.rows(), map.axes.columns()}, map.axes.values()}},
                    {"landmarks", {{map.landmarks.rows(), map.landmarks.columns()}, map.landmarks.values()}},
+                   {"graph_parts", {{}, {parts}}},
                    {"times", {{}, landmark_times(map, sources, context.random.child("modes"))}}},
         .figures = {{"graph_parts", parts}}};
   }
@@ -116,14 +113,12 @@ class Pseudotime : public Method {
     };
     const CellMap map{matrix("axes", input.genes.size()), matrix("landmarks", times.size())};
     Numbers scores;
-    for (const Indices& nearest : place_cells(map, in_order_of_name(input)))
+    for (const Indices& nearest : place_cells(map, by_gene_name(input)))
       scores.push_back(mean(pick(times, nearest)));
 
-    Prediction prediction{.cell_scores = {{scores.begin(), scores.end()}}};
-    Numbers& means = prediction.sample_scores.emplace_back();
-    for (const Indices& cells : group_positions(input.samples, input.sample_count))
-      means.push_back(mean(pick(scores, cells)));
-    if (model.figures.at("graph_parts") > 1) {
+    Prediction prediction;
+    set_cell_scores(scores, input, prediction);
+    if (model.arrays.at("graph_parts").values.at(0) > 1) {
       prediction.notes = {
           "The neighbour graph fell into parts, which were joined at their nearest cells. No cells lie "
           "between the parts to support their order."};

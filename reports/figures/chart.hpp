@@ -21,6 +21,7 @@ struct Subject {
   std::string collection = {};
   /// For a chart of several methods, the only ones to show.
   Names methods = {};
+  std::string endpoint = {};
 
   LabelKey label_key() const { return {key.method, key.cohort, label}; }
   bool shows(const std::string& method) const { return methods.empty() || position_of(methods, method); }
@@ -49,6 +50,8 @@ using ChartKinds = std::vector<ChartKind>;
 // Each is defined in the file of its name.
 ChartKinds performance_charts();
 ChartKinds score_charts();
+ChartKinds survival_charts();
+ChartKinds fit_charts();
 ChartKinds cell_charts();
 ChartKinds perturbation_charts();
 ChartKinds gene_charts();
@@ -66,10 +69,10 @@ inline Paint tinted(Colour colour) {
   return {.fill = blend(colour, kPaper, 0.75), .stroke = colour, .width = 0.6};
 }
 
-/// The whole range of `auc` or `spearman`.
+/// The whole range of a headline metric.
 inline Axis headline_axis(const std::string& metric, const std::string& output) {
-  return {name_metric(metric) + (output.empty() ? "" : " for " + output), metric == "auc" ? -0.04 : -1.08,
-          metric == "auc" ? 1.04 : 1.08};
+  return {name_metric(metric) + (output.empty() ? "" : " for " + output),
+          metric == "spearman" ? -1.08 : -0.04, metric == "spearman" ? 1.08 : 1.04};
 }
 
 /// What a score is of: "score", or "score for A".

@@ -25,9 +25,7 @@ Evidence::Evidence(const Results& given)
     if (row.key.perturbation == kUnperturbed && is_headline(row.metric) && row.endpoint.empty())
       headlines_.push_back(&series);
   }
-  for (const OutcomeRow& row : results.outcomes) {
-    if (row.endpoint.empty()) outcomes_[{row.cohort, row.sample}] = &row;
-  }
+  for (const OutcomeRow& row : results.outcomes) outcomes_[{row.cohort, row.endpoint, row.sample}] = &row;
 }
 
 const MetricRow& Evidence::metric(const RunKey& key, const std::string& name,
@@ -40,10 +38,18 @@ const MetricRow& Evidence::metric(const RunKey& key, const std::string& name,
   return found != series->replicates.end() ? **found : none;
 }
 
+std::string Evidence::headline_of(const RunKey& key) const {
+  for (const MetricSeries* series : headlines_) {
+    if (series->first().key == key.with_replicate(0)) return series->first().metric;
+  }
+  return "auc";
+}
+
 const MetricRow& Evidence::training_figure(const MetricRow& row) const {
   for (const MetricSeries* series : headlines_) {
     const MetricRow& first = series->first();
-    if (first.key.method == row.key.method && first.key.split == kTrain && first.output == row.output)
+    if (first.key.method == row.key.method && first.key.split == kTrain && first.output == row.output &&
+        (row.metric.empty() || first.metric == row.metric))
       return series->median();
   }
   return metric({}, "");
@@ -68,10 +74,20 @@ Colour Evidence::colour_of(const std::string& cohort, const std::string& label) 
 
 std::vector<ScoredSample> Evidence::samples(const RunKey& key, const std::string& output) const {
   std::vector<ScoredSample> samples;
+  double repeats = 1;
   for (const SampleRow& row : results.samples) {
     if (row.key.replicate != key.replicate || row.key != key || row.output != output || std::isnan(row.score))
       continue;
-    const auto outcome = outcomes_.find({key.cohort, row.sample});
+    // Repeated splits score a sample many times, one after another.
+    if (!samples.empty() && samples.back().name == row.sample) {
+      samples.back().score += (row.score - samples.back().score) / ++repeats;
+      continue;
+    }
+    repeats = 1;
+    // Against a profile, the truth goes by the name of the feature, or of the method that scores it.
+    auto outcome = outcomes_.find({key.cohort, "", row.sample});
+    if (outcome == outcomes_.end())
+      outcome = outcomes_.find({key.cohort, output.empty() ? key.method : output, row.sample});
     samples.push_back({row.sample, row.score, class_of(key.cohort, row.sample),
                        outcome != outcomes_.end() ? outcome->second->value : kMissing});
   }
@@ -80,12 +96,13 @@ std::vector<ScoredSample> Evidence::samples(const RunKey& key, const std::string
 
 const std::string& Evidence::class_of(const std::string& cohort, const std::string& sample) const {
   static const std::string none;
-  const auto outcome = outcomes_.find({cohort, sample});
+  const auto outcome = outcomes_.find({cohort, "", sample});
   return outcome != outcomes_.end() ? outcome->second->label : none;
 }
 
 double Evidence::cutoff(const RunKey& key) const {
   if (classes(key.cohort).size() != 2) return kMissing;
+  if (metrics_.find(key, "cutoff") != nullptr) return metric(key, "cutoff").value;
   const RunKey trained = training_figure({.key = key}).key.with_replicate(key.replicate);
   return metrics_.find(trained, "cutoff") != nullptr ? metric(trained, "cutoff").value : 0.5;
 }

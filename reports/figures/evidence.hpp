@@ -27,11 +27,13 @@ class Evidence {
   /// With the overlaps, as the metric `jaccard`.
   const MetricIndex& metrics() const { return metrics_; }
   const Names& methods() const { return methods_; }
-  /// The `auc` or `spearman` of each unperturbed method, cohort, split and output.
+  /// The headline metric of each unperturbed method, cohort, split and output.
   const std::vector<const MetricSeries*>& headlines() const { return headlines_; }
   /// The row of exactly this replicate. Its value is NaN if there is none.
   const MetricRow& metric(const RunKey& key, const std::string& name, const std::string& output = "") const;
 
+  /// The name of the headline metric of a run; `auc` if it has none.
+  std::string headline_of(const RunKey& key) const;
   /// The median of the same method, metric and output in training.
   const MetricRow& training_figure(const MetricRow& row) const;
 
@@ -60,7 +62,8 @@ class Evidence {
   MetricIndex metrics_;
   Names methods_;
   std::vector<const MetricSeries*> headlines_;
-  std::map<std::pair<std::string, std::string>, const OutcomeRow*> outcomes_;
+  /// By cohort, endpoint and sample.
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const OutcomeRow*> outcomes_;
 };
 
 /// The rows of a table that pass a test.

@@ -14,14 +14,14 @@ constexpr double kPageMillimetres = 180;
 constexpr double kLeastPanelMillimetres = 40;
 constexpr double kRowGap = 4;
 
-const Names kSubjectKeys{"method", "perturbation", "level",   "cohort",    "split",
-                         "output", "label",        "feature", "collection"};
+const Names kSubjectKeys{"method", "perturbation", "level", "cohort",  "split",
+                         "output", "endpoint",     "label", "feature", "collection"};
 
 // In the order of kSubjectKeys.
 Names parts_of(const Subject& subject) {
   const RunKey& key = subject.key;
-  return {key.method,     key.perturbation, key.level,       key.cohort,        key.split,
-          subject.output, subject.label,    subject.feature, subject.collection};
+  return {key.method,     key.perturbation, key.level,     key.cohort,      key.split,
+          subject.output, subject.endpoint, subject.label, subject.feature, subject.collection};
 }
 
 const ChartKind& kind_of(const Setting& panel) {
@@ -174,8 +174,8 @@ void make_unique(std::string& name, std::set<std::string>& taken) {
 const ChartKinds& chart_kinds() {
   static const ChartKinds kinds = [] {
     ChartKinds all;
-    for (const auto family :
-         {performance_charts, score_charts, cell_charts, perturbation_charts, gene_charts, expression_charts})
+    for (const auto family : {performance_charts, score_charts, survival_charts, fit_charts, cell_charts,
+                              perturbation_charts, gene_charts, expression_charts})
       append(all, family());
     return all;
   }();

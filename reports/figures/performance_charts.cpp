@@ -132,8 +132,8 @@ Subjects offer_nulls(const Evidence& evidence) {
 
 Chart draw_null(const Evidence& evidence, const Subject& subject, const Frame& frame) {
   constexpr size_t bins = 20;
-  const std::string metric = evidence.classes(subject.key.cohort).empty() ? "spearman" : "auc";
-  const double low = metric == "auc" ? 0 : -1;
+  const std::string metric = evidence.headline_of(subject.key);
+  const double low = metric == "spearman" ? -1 : 0;
   const double step = (1 - low) / bins;
   CsvWriter data;
   data.row("outcomes", metric);
@@ -169,6 +169,63 @@ Chart draw_null(const Evidence& evidence, const Subject& subject, const Frame& f
   return {std::move(plot).finish(), data};
 }
 
+Subjects offer_optimism(const Evidence& evidence) {
+  Subjects subjects;
+  for (const NullRow& row : evidence.results.nulls) {
+    if (row.key.replicate == 0 && row.key.split == kTrain &&
+        evidence.metrics().find(row.key.with_split(kCrossValidated), evidence.headline_of(row.key),
+                                row.output) != nullptr)
+      add_once(subjects, {{.cohort = row.key.cohort}, true, row.output});
+  }
+  return subjects;
+}
+
+// One row of the chart: a figure with its interval, or the middle 95% of the shuffled draws.
+MetricRow optimism_row(const Evidence& evidence, const RunKey& key, const std::string& output,
+                       bool shuffled) {
+  const MetricSeries* const series = evidence.metrics().find(key, evidence.headline_of(key), output);
+  if (!shuffled) return series != nullptr ? series->median() : MetricRow{};
+  Numbers draws;
+  for (const NullRow& row : evidence.results.nulls) {
+    if (row.key.method == key.method && row.key.with_replicate(0) == key && row.output == output)
+      draws.push_back(row.value);
+  }
+  return {.value = mean(draws), .ci_low = quantile(draws, 0.025), .ci_high = quantile(draws, 0.975)};
+}
+
+Chart draw_optimism(const Evidence& evidence, const Subject& subject, const Frame& frame) {
+  const Names kinds{"apparent", "apparent, shuffled", "nested", "nested, shuffled"};
+  std::vector<MetricRow> rows;
+  Names labels;
+  std::string metric = "auc";
+  PlotLayout layout{.least_row_height = 11};
+  CsvWriter data;
+  data.row("method", "figure", "value", "low", "high");
+  for (const std::string& method : evidence.methods()) {
+    const RunKey trained{method, kUnperturbed, kBaseline, 0, subject.key.cohort, kTrain};
+    if (!subject.shows(method) ||
+        evidence.metrics().find(trained.with_split(kCrossValidated), "null_mean", subject.output) == nullptr)
+      continue;
+    metric = evidence.headline_of(trained);
+    for (size_t k = 0; k < kinds.size(); ++k) {
+      MetricRow& row = rows.emplace_back(optimism_row(
+          evidence, trained.with_split(k < 2 ? kTrain : kCrossValidated), subject.output, k % 2 == 1));
+      row.key.method = method;
+      labels.push_back(k == 0 ? fmt::format("{}: {}", method, kinds[k]) : kinds[k]);
+      layout.notes.push_back(describe_value("", row.value));
+      data.row(method, kinds[k], row.value, row.ci_low, row.ci_high);
+    }
+  }
+  layout.x = headline_axis(metric, subject.output);
+  layout.y = axis_of(labels);
+  Plot plot(headed(frame, "Apparent, nested and shuffled", subject.key.cohort), layout);
+  plot.rule_at_x(chance_level(metric));
+  for (size_t k = 0; k < rows.size(); ++k)
+    draw_estimate(plot, static_cast<double>(k), rows[k].value, rows[k].ci_low, rows[k].ci_high,
+                  k % 2 == 1 ? kGuide : method_colour(*position_of(evidence.methods(), rows[k].key.method)));
+  return {std::move(plot).finish(), data};
+}
+
 Subjects offer_confusions(const Evidence& evidence) {
   Subjects subjects;
   const bool held_out = has_held_out(evidence);
@@ -179,6 +236,7 @@ Subjects offer_confusions(const Evidence& evidence) {
 
 Chart draw_confusion(const Evidence& evidence, const Subject& subject, const Frame& frame) {
   Names truths = evidence.classes(subject.key.cohort);
+  append(truths, evidence.results.cohorts.at(subject.key.cohort).ranks);
   Names calls = truths;
   std::map<std::pair<size_t, size_t>, double> counts;
   std::map<size_t, double> totals;
@@ -220,6 +278,10 @@ ChartKinds performance_charts() {
       {"permutations",
        "What the whole pipeline reaches on outcomes shuffled between patients, and on the true ones.",
        offer_nulls, draw_null},
+      {"optimism",
+       "Apparent figures are of the training samples; nested ones repeat every step inside each fold. Grey "
+       "is the mean and the middle 95% on shuffled outcomes.",
+       offer_optimism, draw_optimism},
       {"confusion", "The median replicate's calls against the true classes.", offer_confusions,
        draw_confusion}};
 }

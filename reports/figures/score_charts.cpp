@@ -95,7 +95,14 @@ Chart draw_boxes(const Evidence& evidence, const Subject& subject, const Frame& 
 
 Subjects offer_agreements(const Evidence& evidence) {
   Subjects subjects;
-  for (const MetricRow* row : typical_runs(evidence, "spearman")) subjects.push_back({row->key});
+  for (const MetricRow* row : typical_runs(evidence, "spearman")) {
+    if (evidence.metrics().find(row->key, "nmae") == nullptr) subjects.push_back({row->key});
+  }
+  for (const MetricRow& row : evidence.results.metrics) {
+    if (row.metric == "nmae" && !row.output.empty() && row.key.replicate == 0 &&
+        row.key.perturbation == kUnperturbed)
+      subjects.push_back({row.key, false, row.output});
+  }
   return subjects;
 }
 
@@ -119,16 +126,19 @@ Chart draw_agreement(const Evidence& evidence, const Subject& subject, const Fra
   Numbers predicted;
   CsvWriter data;
   data.row("sample", "measured", "predicted");
-  for (const ScoredSample& sample : evidence.samples(subject.key, "")) {
+  for (const ScoredSample& sample : evidence.samples(subject.key, subject.output)) {
     if (std::isnan(sample.value)) continue;
     data.row(sample.name, measured.emplace_back(sample.value), predicted.emplace_back(sample.score));
   }
   // Only scores on the outcome's own scale have an error.
-  const bool same_scale = !std::isnan(evidence.metric(subject.key, "mean_absolute_error").value);
+  const bool of_feature = !subject.output.empty();
+  const bool same_scale =
+      of_feature || !std::isnan(evidence.metric(subject.key, "mean_absolute_error").value);
   Numbers both = measured;
   append(both, predicted);
-  const std::string subtitle = fmt::format("{}; Spearman {}", describe_cohort_split(subject.key),
-                                           describe_estimate(evidence.metric(subject.key, "spearman")));
+  const std::string subtitle = fmt::format(
+      "{}; {} {}", describe_cohort_split(subject.key), of_feature ? subject.output + ", Pearson" : "Spearman",
+      describe_estimate(evidence.metric(subject.key, of_feature ? "pearson" : "spearman", subject.output)));
   const Frame room = headed(frame, subject.key.method + ": predicted against measured", subtitle);
   if (const Names& ranks = evidence.results.cohorts.at(subject.key.cohort).ranks; !ranks.empty())
     return {draw_by_rank(ranks, measured, predicted, room), data};
@@ -145,6 +155,85 @@ Chart draw_agreement(const Evidence& evidence, const Subject& subject, const Fra
   return {std::move(plot).finish(), data};
 }
 
+Subjects offer_states(const Evidence& evidence) {
+  Subjects subjects;
+  for (const MetricRow* row : typical_runs(evidence, "spearman")) {
+    // The samples themselves are drawn, unless it is their cells that are judged.
+    if (!evidence.results.cohorts.at(row->key.cohort).ranks.empty())
+      subjects.push_back(
+          {row->key, static_cast<double>(row->n) > evidence.metric(row->key, "samples_scored").value});
+  }
+  return subjects;
+}
+
+Chart draw_states(const Evidence& evidence, const Subject& subject, const Frame& frame) {
+  const Names& ranks = evidence.results.cohorts.at(subject.key.cohort).ranks;
+  Numbers quartiles;
+  CsvWriter data;
+  data.row("state", "lower_quartile", "median", "upper_quartile");
+  for (const std::string& rank : ranks) {
+    data.add(rank);
+    for (const std::string metric : {"lower_quartile", "median_score", "upper_quartile"})
+      data.add(quartiles.emplace_back(evidence.metric(subject.key, metric, rank).value));
+    data.end_row();
+  }
+  Plot plot(headed(frame, subject.key.method + ": scores by state",
+                   fmt::format("{}; Spearman {}", describe_cohort_split(subject.key),
+                               describe_estimate(evidence.metric(subject.key, "spearman")))),
+            {.x = axis_of(ranks), .y = axis_around("score", quartiles)});
+  for (size_t k = 0; k < ranks.size(); ++k) {
+    const auto x = static_cast<double>(k);
+    if (std::isnan(quartiles[3 * k])) continue;
+    plot.canvas().box(plot.between(x - 0.3, quartiles[3 * k], x + 0.3, quartiles[3 * k + 2]),
+                      tinted(kAccent));
+    plot.canvas().line({plot.at(x - 0.3, quartiles[3 * k + 1]), plot.at(x + 0.3, quartiles[3 * k + 1])},
+                       {.stroke = kAccent, .width = 1.2});
+  }
+  return {std::move(plot).finish(), data};
+}
+
+Subjects offer_features(const Evidence& evidence) {
+  Subjects subjects;
+  for (const MetricRow* row : typical_runs(evidence, "spearman")) {
+    if (evidence.metrics().find(row->key, "nmae") != nullptr) subjects.push_back({row->key});
+  }
+  return subjects;
+}
+
+Chart draw_features(const Evidence& evidence, const Subject& subject, const Frame& frame) {
+  constexpr size_t most_shown = 25;
+  auto rows = rows_that(evidence.results.metrics, [&](const MetricRow& row) {
+    return row.metric == "pearson" && row.key == subject.key && !row.output.empty() && !std::isnan(row.value);
+  });
+  rows = pick(rows, order_by(rows.size(), [&](uint32_t i) { return -rows[i]->value; }));
+  const size_t count = rows.size();
+  const size_t shown = std::min(count, most_shown);
+  // Evenly spaced by rank: the best of thousands would look good by chance alone.
+  Indices ranks;
+  for (size_t k = 0; k < shown; ++k)
+    ranks.push_back(static_cast<uint32_t>(k * (count - 1) / std::max<size_t>(shown - 1, 1)));
+  rows = pick(rows, ranks);
+  PlotLayout layout{.x = {"Pearson correlation", -1.08, 1.08}, .least_row_height = 11};
+  Names names;
+  CsvWriter data;
+  data.row("feature", "pearson", "ci_low", "ci_high");
+  for (const MetricRow* row : rows) {
+    data.row(names.emplace_back(row->output), row->value, row->ci_low, row->ci_high);
+    layout.notes.push_back(describe_value("", row->value));
+  }
+  layout.y = axis_of(names);
+  Plot plot(
+      headed(frame, subject.key.method + ": each feature",
+             describe_cohort_split(subject.key) +
+                 (shown < count ? fmt::format("; {} of {}, evenly by rank", shown, fmt::group_digits(count))
+                                : "")),
+      layout);
+  plot.rule_at_x(0);
+  for (size_t k = 0; k < shown; ++k)
+    draw_estimate(plot, static_cast<double>(k), rows[k]->value, rows[k]->ci_low, rows[k]->ci_high, kAccent);
+  return {std::move(plot).finish(), data};
+}
+
 }  // namespace
 
 ChartKinds score_charts() {
@@ -152,7 +241,11 @@ ChartKinds score_charts() {
            "Each point is a sample, and the dashed line is the cutoff. P is the rank-sum test's or, "
            "cross-validated, the permutation test's.",
            offer_boxes, draw_boxes},
-          {"agreement", "Each point is a sample of the median replicate.", offer_agreements, draw_agreement}};
+          {"agreement", "Each point is a sample of the median replicate.", offer_agreements, draw_agreement},
+          {"states", "The median and quartiles of the scores at each rank of the outcome.", offer_states,
+           draw_states},
+          {"features", "How each feature of the profile follows its prediction, with its 95% interval.",
+           offer_features, draw_features}};
 }
 
 }  // namespace phenoproof

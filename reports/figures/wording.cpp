@@ -57,7 +57,7 @@ std::string describe_estimate(const MetricRow& row) {
 std::string describe_p(double p) { return (p < 1e-300 ? "p " : "p = ") + describe_value("p", p); }
 
 std::string name_metric(const std::string& metric) {
-  return metric == "auc" ? "AUC" : "Spearman correlation";
+  return metric == "auc" ? "AUC" : metric == "c_index" ? "C-index" : "Spearman correlation";
 }
 
 std::string describe_metric(const MetricRow& row) {

@@ -66,7 +66,7 @@ Trial run_trial(const std::string& text, const std::shared_ptr<const Method>& me
 
   const MethodSpec& spec = study.methods[0];
   const Folds& folds = data.folds(spec.design);
-  Pipeline pipeline(plan.graph, unperturbed_recipe(spec, data), data.selection(0), folds, Random(Digest{}),
+  Pipeline pipeline(plan.graph, unperturbed_recipe(spec, data), folds, Random(Digest{}),
                     Pipeline::Keep::nothing);
   Selection fresh;
   std::vector<PlannedSplit> on_fresh;

@@ -1,4 +1,4 @@
-#include "methods/state_axis/pseudotime.hpp"
+#include "methods/state_axis/state_axis.hpp"
 
 #include <cmath>
 #include <numbers>

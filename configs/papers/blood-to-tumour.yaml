@@ -1,0 +1,119 @@
+# "Inferring Characteristics of the Tumor Immune Microenvironment of Patients with HNSCC from Single-Cell Transcriptomics
+# of Peripheral Blood". docs/blood-to-tumour.md says where the files come from.
+study: blood-to-tumour
+cohorts:
+  cillo:
+    path: timep/input/PBMC_clinical_info.csv
+    features: &types
+      Cycling.space.T.space.cells: CyclingT
+      Cytotoxic.space.T.space.cells: CD8T
+      DC: DC
+      Helper.space.T.space.cells: HelpT
+      Macrophages: Macrophages
+      Memory.space.B.space.cells: MemoryB
+      Monocytes: Monocytes
+      Naive.space.B.space.cells: NaiveB
+      NK.space.cells: NK
+      Plasma.space.cells: Plasma
+      Regulatory.space.T.space.cells: RegT
+    values: features
+    views: {tumour: timep/input/TIL_info.csv}
+    keep: {patient_id: {matches: ^HNSCC_, not: [HNSCC_P5]}}
+    outcome: {view: tumour}
+  validation: {like: cillo, keep: {patient_id: {matches: ^HNSCC2_}}}
+  luoma:
+    path: timep/input/PBMC_clinical_info_trainAndTest.csv
+    features: *types
+    values: features
+    keep: {patient_id: {matches: ^HNSCC2_}}
+    metadata: {path: timep/input/GSE200996_PatientOutcome.csv, key: Pat. ID, by: patient}
+    outcome: {column: RECIST response excluding non measurable, positive: response, negative: stable/progress, one_sided: true}
+    endpoints:
+      pathological: &pathological {column: Pathological response %, positive: {min: 10}, one_sided: true}
+  luoma_pathological: {like: luoma, outcome: *pathological, endpoints: none}
+  luoma_age: {like: luoma, features: [Age]}
+  bulk:
+    path: timep/input/GSE159067_ICFs_Deconvolution_result.csv
+    features: {B cells memory: MemoryB, T cells regulatory (Tregs): RegT}
+    values: features
+    metadata: timep/input/GSE159067_clinicInfo.csv
+    outcome: {column: "best response on immunotherapy (recist):ch1", positive: [CR, PR], negative: [SD, PD], one_sided: true}
+    endpoints:
+      os: {time: "os (month):ch1", event: "os (event):ch1"}
+      pfs: {time: "pfs (month):ch1", event: "pfs (event):ch1"}
+  msk:
+    path: timep/input/HNSCC_TMB_ICBR_MSK_IMPACT.csv
+    features: [TMB]
+    values: features
+    outcome: {column: Response, positive: 1, one_sided: true}
+train: cillo
+methods:
+  # Partners and covariates are chosen inside each split, and the null repeats all of it.
+  inferred:
+    use: blood_to_tumour
+    covariates: [hpv_status, Sex, Age, TobaccoUse, AlcoholUse]
+    candidates: &blood [CD8T, DC, HelpT, MemoryB, Monocytes, NaiveB, NK, Plasma, RegT]
+    cross_validation: {folds: 5}
+    test: [validation]
+  inferred_published:
+    like: inferred
+    protocol: published
+    partners: {CyclingT: Plasma, Macrophages: Plasma, MemoryB: NaiveB, NK: Monocytes, Plasma: DC, RegT: HelpT}
+    cross_validation: none
+    permutations: none
+  icfr: {use: ratio, features_from: inferred, a: MemoryB, b: RegT, cross_validation: {folds: 5}, test: [validation, luoma]}
+  icfr_published: {like: icfr, features_from: inferred_published, cross_validation: none, permutations: none}
+  icfr_measured: {use: ratio, a: MemoryB, b: RegT, train: none, test: [luoma, bulk]}
+  age_alone: {use: gene_sum, down: [Age], train: none, test: [luoma_age]}
+  mutation_burden: {use: gene_sum, up: [TMB], train: none, test: [msk]}
+  # The published search: each screen passes its ratios to the next.
+  blood_ratios: {use: ratio_screen, protocol: published, types: *blood, train: luoma, cross_validation: none, permutations: none}
+  ratios_in_training:
+    like: blood_ratios
+    features_from: inferred_published
+    types: [HelpT, Macrophages, MemoryB, NaiveB, Plasma, RegT]
+    train: cillo
+  ratios_kept: {like: ratios_in_training, ratios: {from: ratios_in_training}, train: validation}
+  ratios_recist: {like: ratios_kept, ratios: {from: ratios_kept}, train: luoma}
+  ratios_both: {like: ratios_kept, ratios: {from: ratios_recist}, train: luoma_pathological}
+  # All inferred ratios at once, two-sided and corrected for their number.
+  ratios_corrected: {like: ratios_in_training, protocol: sound, features_from: inferred, train: luoma}
+permutations: 199
+expect:
+  - {source: Figure 2, name: all 11 fractions are predictable, method: inferred_published, split: train, metric: targets_predictable, min: 11}
+  - {source: Figure 2, name: all 11 fractions are predictable by medians, method: inferred_published, split: train, metric: targets_predictable_by_medians, min: 11}
+  - {source: Figure 5, method: icfr_published, split: train, metric: pearson, value: 0.75, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_published, split: train, metric: spearman, value: 0.77, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_published, cohort: validation, metric: pearson, value: 0.96, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_published, cohort: validation, metric: spearman, value: 0.90, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_published, cohort: luoma, metric: auc, value: 0.79, tolerance: 0.025}
+  - {source: Figure 5, method: icfr_published, cohort: luoma, metric: wilcoxon_greater_p, max: 0.055}
+  - {source: Figure 5, method: icfr_published, cohort: luoma, endpoint: pathological, metric: auc, value: 0.73, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_measured, cohort: luoma, metric: auc, value: 0.54, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_measured, cohort: luoma, endpoint: pathological, metric: auc, value: 0.62, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_measured, cohort: bulk, metric: auc, value: 0.72, tolerance: 0.015}
+  - {source: Figure 5, method: icfr_measured, cohort: bulk, endpoint: os, metric: logrank_p, value: 0.05, tolerance: 0.005}
+  - {source: Figure 5, method: icfr_measured, cohort: bulk, endpoint: pfs, metric: logrank_p, value: 0.03, tolerance: 0.005}
+  - {source: Figure 5, method: mutation_burden, metric: auc, value: 0.56, tolerance: 0.015}
+  - {source: Results, name: "3,476 blood ratios are screened", method: blood_ratios, split: train, metric: ratios_screened, value: 3476, tolerance: 0}
+  - {source: Results, name: no blood ratio predicts response, method: blood_ratios, split: train, metric: genes_selected, max: 0}
+  - {source: Results, name: 55 tumour ratios are predictable, method: ratios_kept, split: train, metric: genes_selected, value: 55, tolerance: 2}
+  - {source: Results, name: 3 ratios predict both outcomes, method: ratios_both, split: train, metric: genes_selected, min: 3}
+figures:
+  fractions:
+    caption: Each tumour fraction against its prediction from blood, as published and with every choice inside the folds.
+    panels:
+      a: {plot: features, method: inferred_published, split: train}
+      b: {plot: features, method: inferred_published, cohort: validation}
+      c: {plot: features, method: inferred, split: cv}
+  signature:
+    caption: ICFR*, inferred from blood and measured in bulk tumours, beside age alone and mutation burden.
+    panels:
+      a: {plot: agreement, method: icfr_published, split: train}
+      b: {plot: agreement, method: icfr_published, cohort: validation}
+      c: {plot: roc, cohort: luoma, split: test}
+      d: {plot: roc, cohort: luoma_age}
+      e: {plot: roc, cohort: bulk}
+      f: {plot: roc, cohort: msk}
+      g: {plot: kaplan_meier, method: icfr_measured, endpoint: os}
+      h: {plot: kaplan_meier, method: icfr_measured, endpoint: pfs}
