@@ -161,7 +161,7 @@ Section labels(const Results& results) {
     pivot.set({key.method, key.label, what}, key.cohort, list_some(list, 2 * shown));
   }
   return {
-      .heading = "The training cells of each label",
+      .heading = "The cells of each label",
       .table = pivot.table(),
       .legend =
           "Of the first replicate. Higher: the described scores and genes whose patients' means are above "

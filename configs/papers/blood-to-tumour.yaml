@@ -41,6 +41,12 @@ cohorts:
     endpoints:
       os: {time: "os (month):ch1", event: "os (event):ch1"}
       pfs: {time: "pfs (month):ch1", event: "pfs (event):ch1"}
+  tcga:
+    like: bulk
+    path: timep/input/TCGA_ICFs_Deconvolution_results.csv
+    metadata: timep/input/TCGA_clinicalInfo.csv
+    outcome: none
+    endpoints: {os: {time: time, event: status}, pfs: {time: time2, event: status2}}
   msk:
     path: timep/input/HNSCC_TMB_ICBR_MSK_IMPACT.csv
     features: [TMB]
@@ -59,11 +65,12 @@ methods:
     like: inferred
     protocol: published
     partners: {CyclingT: Plasma, Macrophages: Plasma, MemoryB: NaiveB, NK: Monocytes, Plasma: DC, RegT: HelpT}
+    test: [validation, luoma]
     cross_validation: none
     permutations: none
   icfr: {use: ratio, features_from: inferred, a: MemoryB, b: RegT, cross_validation: {folds: 5}, test: [validation, luoma]}
   icfr_published: {like: icfr, features_from: inferred_published, cross_validation: none, permutations: none}
-  icfr_measured: {use: ratio, a: MemoryB, b: RegT, train: none, test: [luoma, bulk]}
+  icfr_measured: {use: ratio, a: MemoryB, b: RegT, train: none, test: [luoma, bulk, tcga]}
   age_alone: {use: gene_sum, down: [Age], train: none, test: [luoma_age]}
   mutation_burden: {use: gene_sum, up: [TMB], train: none, test: [msk]}
   # The published search: each screen passes its ratios to the next.
@@ -80,33 +87,38 @@ methods:
   ratios_corrected: {like: ratios_in_training, protocol: sound, features_from: inferred, train: luoma}
 permutations: 199
 expect:
-  - {source: Figure 2, name: all 11 fractions are predictable, method: inferred_published, split: train, metric: targets_predictable, min: 11}
-  - {source: Figure 2, name: all 11 fractions are predictable by medians, method: inferred_published, split: train, metric: targets_predictable_by_medians, min: 11}
-  - {source: Figure 5, method: icfr_published, split: train, metric: pearson, value: 0.75, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_published, split: train, metric: spearman, value: 0.77, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_published, cohort: validation, metric: pearson, value: 0.96, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_published, cohort: validation, metric: spearman, value: 0.90, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_published, cohort: luoma, metric: auc, value: 0.79, tolerance: 0.025}
-  - {source: Figure 5, method: icfr_published, cohort: luoma, metric: wilcoxon_greater_p, max: 0.055}
-  - {source: Figure 5, method: icfr_published, cohort: luoma, endpoint: pathological, metric: auc, value: 0.73, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_measured, cohort: luoma, metric: auc, value: 0.54, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_measured, cohort: luoma, endpoint: pathological, metric: auc, value: 0.62, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_measured, cohort: bulk, metric: auc, value: 0.72, tolerance: 0.015}
-  - {source: Figure 5, method: icfr_measured, cohort: bulk, endpoint: os, metric: logrank_p, value: 0.05, tolerance: 0.005}
-  - {source: Figure 5, method: icfr_measured, cohort: bulk, endpoint: pfs, metric: logrank_p, value: 0.03, tolerance: 0.005}
-  - {source: Figure 5, method: mutation_burden, metric: auc, value: 0.56, tolerance: 0.015}
+  - {source: Figure 2B, name: all 11 fractions are predictable, method: inferred_published, split: train, metric: targets_predictable, min: 11}
+  - {source: Figure 2B, name: all 11 fractions are predictable by medians, method: inferred_published, split: train, metric: targets_predictable_by_medians, min: 11}
+  - {source: Figure 5B, method: icfr_published, split: train, metric: pearson, value: 0.75, tolerance: 0.015}
+  - {source: Figure 5B, method: icfr_published, split: train, metric: spearman, value: 0.77, tolerance: 0.015}
+  - {source: Figure 5B, method: icfr_published, cohort: validation, metric: pearson, value: 0.96, tolerance: 0.015}
+  - {source: Figure 5B, method: icfr_published, cohort: validation, metric: spearman, value: 0.90, tolerance: 0.015}
+  # One pair of patients is worth 0.021 here.
+  - {source: Figure 5C, method: icfr_published, cohort: luoma, metric: auc, value: 0.79, tolerance: 0.025}
+  - {source: Figure 5C, method: icfr_published, cohort: luoma, metric: wilcoxon_greater_p, max: 0.055}
+  - {source: Figure 5C, method: icfr_published, cohort: luoma, endpoint: pathological, metric: auc, value: 0.73, tolerance: 0.015}
+  - {source: Supplementary Figure S10, method: icfr_measured, cohort: luoma, metric: auc, value: 0.54, tolerance: 0.015}
+  - {source: Supplementary Figure S10, method: icfr_measured, cohort: luoma, endpoint: pathological, metric: auc, value: 0.62, tolerance: 0.015}
+  - {source: Figure 5E, method: icfr_measured, cohort: bulk, metric: auc, value: 0.72, tolerance: 0.015}
+  - {source: Figure 5F, method: icfr_measured, cohort: bulk, endpoint: os, metric: logrank_p, value: 0.05, tolerance: 0.005}
+  - {source: Figure 5F, method: icfr_measured, cohort: bulk, endpoint: pfs, metric: logrank_p, value: 0.03, tolerance: 0.005}
+  - {source: Supplementary Figure S12, name: ICFR* does not predict survival without treatment, method: icfr_measured, cohort: tcga, endpoint: os, metric: logrank_p, min: 0.05}
+  - {source: Supplementary Figure S11, method: mutation_burden, metric: auc, value: 0.56, tolerance: 0.015}
   - {source: Results, name: "3,476 blood ratios are screened", method: blood_ratios, split: train, metric: ratios_screened, value: 3476, tolerance: 0}
   - {source: Results, name: no blood ratio predicts response, method: blood_ratios, split: train, metric: genes_selected, max: 0}
   - {source: Results, name: 55 tumour ratios are predictable, method: ratios_kept, split: train, metric: genes_selected, value: 55, tolerance: 2}
   - {source: Results, name: 3 ratios predict both outcomes, method: ratios_both, split: train, metric: genes_selected, min: 3}
 figures:
-  fractions:
+  figure2:
     caption: Each tumour fraction against its prediction from blood, as published and with every choice inside the folds.
     panels:
       a: {plot: features, method: inferred_published, split: train}
       b: {plot: features, method: inferred_published, cohort: validation}
       c: {plot: features, method: inferred, split: cv}
-  signature:
+      d: {plot: agreement, method: inferred_published, cohort: validation, output: MemoryB}
+      e: {plot: agreement, method: inferred_published, cohort: validation, output: RegT}
+      f: {plot: agreement, method: inferred_published, cohort: validation, output: HelpT}
+  figure5:
     caption: ICFR*, inferred from blood and measured in bulk tumours, beside age alone and mutation burden.
     panels:
       a: {plot: agreement, method: icfr_published, split: train}
@@ -115,5 +127,5 @@ figures:
       d: {plot: roc, cohort: luoma_age}
       e: {plot: roc, cohort: bulk}
       f: {plot: roc, cohort: msk}
-      g: {plot: kaplan_meier, method: icfr_measured, endpoint: os}
-      h: {plot: kaplan_meier, method: icfr_measured, endpoint: pfs}
+      g: {plot: kaplan_meier, method: icfr_measured, cohort: bulk, endpoint: os}
+      h: {plot: kaplan_meier, method: icfr_measured, cohort: bulk, endpoint: pfs}

@@ -7,6 +7,7 @@
 #include "harness/expression/enrichment.hpp"
 #include "harness/expression/gene_matching.hpp"
 #include "harness/expression/normalise.hpp"
+#include "harness/expression/pseudobulk.hpp"
 #include "harness/numerics/rank_tests.hpp"
 #include "harness/study/signature_options.hpp"
 
@@ -24,6 +25,9 @@ struct Labelling {
   Indices groups;
   /// Positions among the cells.
   Indices embedded = {};
+  /// If clones take the place of cells: the cells of each, among `members`.
+  std::vector<Indices> clones = {};
+  Cells members = {};
 
   bool is_rejected(size_t group) const { return group == labels.size() - 1; }
 };
@@ -60,6 +64,26 @@ Labelling by_outcome(const Selection& selection) {
   const Numbers values = pick(selection.outcomes->values, selection.rows_with_outcome());
   return with_groups(kOutcomeLabels, selection, selection.rows_with_outcome(), selection.outcomes->type,
                      {values.begin(), values.end()});
+}
+
+// Each clone takes its cells' summed counts, and their commonest label.
+Labelling by_clone(Labelling labelling, size_t least_size) {
+  const Cells& cells = labelling.members = labelling.cells;
+  const Column clones = cells.cohort->clones.select(cells.rows);
+  labelling.clones = group_positions(clones.codes(), clones.levels().size());
+  std::erase_if(labelling.clones, [&](const Indices& clone) { return clone.size() < least_size; });
+  Indices rows;
+  Indices groups;
+  for (const Indices& clone : labelling.clones) {
+    Indices votes(labelling.labels.size());
+    for (const uint32_t cell : clone) ++votes[labelling.groups[cell]];
+    groups.push_back(static_cast<uint32_t>(std::max_element(votes.begin(), votes.end()) - votes.begin()));
+    rows.push_back(cells.rows[clone[0]]);
+  }
+  labelling.cells = {cells.cohort, rows, pooled_rows(cells, labelling.clones), Scale::log, cells.genes};
+  labelling.groups = groups;
+  labelling.embedded.clear();
+  return labelling;
 }
 
 class Describer {
@@ -170,11 +194,18 @@ class Describer {
     if (!position_of(results_.notes, line)) results_.notes.push_back(line);
   }
 
+  Numbers clone_means(Numbers by_cell) const {
+    Numbers means;
+    for (const Indices& clone : labelling_.clones) means.push_back(mean(pick(by_cell, clone)));
+    return means.empty() ? std::move(by_cell) : means;
+  }
+
   std::vector<Feature> features() {
     std::vector<Feature> all;
     for (const Setting& options : inputs_.signatures) {
       const SignatureScoring scoring = parse_scoring(options);
-      const Profiles values = cell_values(cells_.matrix, cells_.scale, scoring);
+      const Cells& scored = labelling_.clones.empty() ? cells_ : labelling_.members;
+      const Profiles values = cell_values(scored.matrix, scored.scale, scoring);
       SignatureScores scores =
           score_signature(values, genes_, parse_signature(options), scoring, reference_for(values, scoring),
                           Random(hash_of(study_.seed, "controls")));
@@ -182,7 +213,8 @@ class Describer {
         note(fmt::format("{}{}. {}", options.key,
                          scores.values.empty() ? " has too few genes for a score" : "", text));
       for (double& value : scores.values) value /= scores.unit;
-      if (!scores.values.empty()) all.push_back({options.key, "signature", std::move(scores.values)});
+      if (!scores.values.empty())
+        all.push_back({options.key, "signature", clone_means(std::move(scores.values))});
     }
     const Indices named = match_genes({inputs_.genes}, genes_);
     for (size_t k = 0; k < named.size(); ++k) {
@@ -271,21 +303,28 @@ void describe_labels(const Study& study, const DescriptionPlan& plan, const std:
   for (const SplitResult& split : splits) {
     const RunKey& key = split.plan->key;
     const Selection* const train = split.plan->selection;
-    if (key.perturbation != kUnperturbed || key.replicate != 0 || key.split != kTrain ||
-        !plan.contains(train))
-      continue;
+    const bool wanted = key.split == kTrain || (key.split == kTest && study.describe.cohort &&
+                                                study.describe.cohort->is_word(key.cohort));
+    if (key.perturbation != kUnperturbed || key.replicate != 0 || !wanted || !plan.contains(train)) continue;
     std::vector<Labelling> labellings;
     if (study.describe.requested && train->outcomes && train->outcomes->type.has_classes() &&
         seen.insert(train).second)
       labellings.push_back(by_outcome(*train));
     if (split.has_labels()) labellings.push_back(by_method(split));
-    for (const Labelling& labelling : labellings) {
+    for (Labelling& labelling : labellings) {
+      if (study.describe.least_clone_size > 0 && split.cohort().clones.size() > 0)
+        labelling = by_clone(labelling, study.describe.least_clone_size);
+      if (labelling.cells.size() == 0) continue;
       Describer describer(labelling, study, plan.at(train), results);
       describer.add_markers();
       describer.add_pathways();
       describer.add_profiles();
     }
   }
+  if (study.describe.least_clone_size > 0)
+    results.notes.push_back(fmt::format(
+        "Where a cohort has clones, its markers and profiles count clones of at least {}, not cells.",
+        count_of(study.describe.least_clone_size, "cell")));
   if (!results.markers.empty())
     results.notes.push_back(fmt::format("Markers are ranked by the {} fold change.",
                                         study.describe.markers.at("fold_change").text));

@@ -22,7 +22,7 @@ struct DescriptionInputs {
   Names genes;
 };
 
-/// By training cohort; those with no gene levels are left out.
+/// By cohort; those with no gene levels are left out.
 using DescriptionPlan = std::map<const Selection*, DescriptionInputs>;
 
 DescriptionPlan plan_description(const Study& study, StudyData& data);

@@ -30,8 +30,11 @@ DescriptionInputs::Pathways read_pathways(const Setting& options, const Cells& c
 DescriptionPlan plan_description(const Study& study, StudyData& data) {
   const DescriptionSpec& spec = study.describe;
   DescriptionPlan plan;
-  for (const MethodSpec& method : study.methods) {
-    const Selection& train = data.selection(method.design.train);
+  std::vector<size_t> cohorts;
+  for (const MethodSpec& method : study.methods) cohorts.push_back(method.design.train);
+  if (spec.cohort) cohorts.push_back(spec.cohort->as_choice(study.resolved.at("cohorts").keys()));
+  for (const size_t position : cohorts) {
+    const Selection& train = data.selection(position);
     const Cohort& cohort = *train.cells.cohort;
     if (!has_gene_levels(cohort.scale) || train.spec->keeps_missing || plan.contains(&train)) continue;
     DescriptionInputs& inputs = plan[&train];
@@ -42,6 +45,9 @@ DescriptionPlan plan_description(const Study& study, StudyData& data) {
           with_gene_lists_read(described_signature_options(), options, cohort, data.files()));
     if (spec.genes) inputs.genes = read_gene_list(*spec.genes, cohort, data.files());
   }
+  const auto has_clones = [](const auto& entry) { return entry.first->cells.cohort->clones.size() > 0; };
+  if (spec.least_clone_size > 0 && std::none_of(plan.begin(), plan.end(), has_clones))
+    study.resolved.at("describe").at("clones").fail("no cohort that is described has 'clones'.");
   if (spec.requested && plan.empty())
     study.resolved.at("describe").fail("it needs a training cohort of counts, linear values or logs.");
   return plan;

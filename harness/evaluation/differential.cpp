@@ -162,6 +162,23 @@ Finding test_components(const std::vector<Numbers>& levels, const Units& units, 
 
 }  // namespace
 
+Selection cells_to_test(Selection selection, const std::vector<const SplitResult*>& runs) {
+  const Setting* const given = selection.spec->find("differential");
+  const Setting* const among = given != nullptr ? given->find("among") : nullptr;
+  if (among == nullptr || among->is_word("all")) return selection;
+  Indices rows;
+  for (const SplitResult* run : runs) {
+    if (run->plan->selection->spec == selection.spec && among->is_word(run->plan->key.method) &&
+        run->has_labels())
+      rows = pick(run->rows, indices_where(run->rows.size(), [&](size_t i) {
+                    return run->cells.labels[i] == static_cast<int16_t>(run->plan->type.positive);
+                  }));
+  }
+  selection.cells =
+      selection.cells.select(pick(invert(selection.cells.rows, selection.cells.cohort->cells.size()), rows));
+  return selection;
+}
+
 std::vector<DifferentialRow> test_cell_types(const Selection& selection, const Random& random) {
   if (selection.spec->find("differential") == nullptr) return {};
   const Setting options = resolve_differential(*selection.spec->find("differential"));

@@ -124,7 +124,8 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   for (const SplitResult* split : typical) {
     const Selection& selection = *split->plan->selection;
     if (!tested.insert(selection.spec).second) continue;
-    append(results.differential, test_cell_types(selection, Random(hash_of(study.seed, "components"))));
+    append(results.differential,
+           test_cell_types(cells_to_test(selection, typical), Random(hash_of(study.seed, "components"))));
     append(results.fractions, list_fractions(selection));
     append(results.context, list_context(selection));
   }

@@ -21,6 +21,7 @@ constexpr double kFalseAlarms = 0.01;
 // shares.
 const std::map<std::string, double> kMargins{{"auc", kAucMargin},
                                              {"spearman", kAucMargin},
+                                             {"c_index", kAucMargin},
                                              {"pearson", kAucMargin},
                                              {"average_precision", 0.05},
                                              {"accuracy", 0.05},
@@ -194,8 +195,7 @@ void compare_verdicts(const Results& before, const Results& now, CheckResult& re
     if (row.perturbation == kSeed) continue;
     const std::string& verdict = verdicts.try_emplace(name(row), "missing").first->second;
     const bool broken = row.verdict == name_of(Verdict::invariant) &&
-                        verdict == name_of(Verdict::sensitive) && row.aspect != "auc" &&
-                        row.aspect != "spearman";
+                        verdict == name_of(Verdict::sensitive) && !is_headline(row.aspect);
     if (broken || verdict == "missing") result.moved.push_back({name(row), row.verdict, verdict});
   }
 }

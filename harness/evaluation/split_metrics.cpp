@@ -93,7 +93,7 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
   if (result.parts.size() == 1) {
     for (const auto& [name, value] : result.parts[0]->prediction.figures) add(name, value, cells);
   }
-  if (cells == 0) return rows;
+  if (result.parts.empty()) return rows;
   const Scored& fit = *result.parts[0];
   if (result.plan->key.split == kTest && fit.model_genes > 0)
     add("genes_missing", fit.missing_genes, fit.model_genes);

@@ -5,6 +5,7 @@
 #include "harness/evaluation/observations.hpp"
 #include "harness/evaluation/overlap.hpp"
 #include "harness/evaluation/verdict_rule.hpp"
+#include "harness/study/method_genes.hpp"
 
 namespace phenoproof {
 namespace {
@@ -131,7 +132,10 @@ std::vector<VerdictRow> verdicts_for(const SplitResult& split, const SplitsByKey
   if (plan.key.replicate != 0) return {};
   LevelJudge judge(split, by_key);
   if (plan.method->emits.cell_labels && !split.cross_validated()) judge.add_labels();
-  if (plan.method->emits.genes && plan.key.split == kTrain) judge.add_genes();
+  // Genes that are drawn at random are meant to differ.
+  if (plan.method->emits.genes && plan.key.split == kTrain &&
+      !draws_genes(plan.method->method->info().options, plan.method->options))
+    judge.add_genes();
   const bool has_held_out = plan.key.split == kTrain && by_key.contains(plan.key.with_split(kCrossValidated));
   if (judge.perturbed() && !has_held_out) {
     judge.add_scores(score_unit(training_run(plan.key, by_key)));

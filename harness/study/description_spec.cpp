@@ -50,7 +50,7 @@ OptionSpecs described_signature_options() {
 
 DescriptionSpec parse_description(const Setting* describe) {
   const Setting given = describe != nullptr ? *describe : Setting{};
-  given.allow_keys({"markers", "pathways", "signatures", "genes"});
+  given.allow_keys({"markers", "pathways", "signatures", "genes", "cohort", "clones"});
   DescriptionSpec spec{
       describe != nullptr,
       resolve_options(marker_options(), given.find("markers") != nullptr ? given.at("markers") : Setting{})};
@@ -69,6 +69,8 @@ DescriptionSpec parse_description(const Setting* describe) {
     check_gene_list(*genes);
     spec.genes = *genes;
   }
+  if (const Setting* cohort = given.find("cohort")) spec.cohort = *cohort;
+  if (const Setting* least = given.find("clones")) spec.least_clone_size = least->as_count(1);
   return spec;
 }
 

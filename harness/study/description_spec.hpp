@@ -15,6 +15,10 @@ struct DescriptionSpec {
   /// Each one's key is its name.
   std::vector<Setting> signatures;
   std::optional<Setting> genes;
+  /// A test cohort that is described as well.
+  std::optional<Setting> cohort = {};
+  /// If not 0, the clones of so many cells take the place of the cells.
+  size_t least_clone_size = 0;
 };
 
 OptionSpecs pathway_options();

@@ -8,6 +8,13 @@ Setting resolve_differential(const Setting& given) {
   using enum OptionKind;
   return resolve_options(
       {{"of", column, "cell_type", "the column of types"},
+       {"among",
+        method,
+        "all",
+        "only the cells to which this method gives the positive label",
+        0,
+        0,
+        {"all"}},
        {"paired", flag, "auto", "whether each patient has a term", 0, 0, {"auto"}},
        {"min_cells", count, "10", "of a type, for a patient's expression in it to count", 1}},
       given);

@@ -122,6 +122,7 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
     if (needs.name_order) input.name_order = natural_order(pick(cells.cohort->cells, cells.rows));
     fitted.model = method.fit(input, known, options, context);
   }
+  if (needs.columns_only_to_fit) fitted.columns.clear();
   return fitted;
 }
 

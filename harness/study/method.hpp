@@ -32,6 +32,8 @@ struct InputNeeds {
   Names views = {};
   /// It pools the whole matrix itself, so the outcome may not vary within a sample.
   bool by_sample = false;
+  /// The cells that it scores need not have the columns.
+  bool columns_only_to_fit = false;
   /// A cohort may keep its missing values.
   bool takes_missing = false;
   /// To imitate a paper whose splits follow its numbered patients.

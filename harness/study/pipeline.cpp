@@ -223,7 +223,9 @@ Step<Scored> Pipeline::score(const HeldOut& held, const Input& input, const Sele
   // A profile's names are not needed to score it, and may be thousands.
   const OutcomeType& type = recipe_.outcome_type;
   return graph_.add<Scored>(
-      {.identity = hash_of("score", scale_by, other, columns_digest(selection)), .stored = stored},
+      {.identity = hash_of("score", scale_by, other,
+                           needs_.columns_only_to_fit ? Digest{} : columns_digest(selection)),
+       .stored = stored},
       [method = recipe_.method,
        options = ScoringOptions{{type.kind, type.classes, type.positive}, other, scale_by}](
           const Fitted& model, const Cells& cells, const Cells& rows) {

@@ -34,7 +34,8 @@ void check_no_outcome_is_read(const Recipe& recipe, const OutcomeSpec& outcome) 
 void check_needs(const Recipe& recipe, const Selection& selection) {
   const Cohort& cohort = *selection.cells.cohort;
   const InputNeeds needs = recipe.needs();
-  check_options(recipe, cohort);
+  const bool reads_columns = !needs.columns_only_to_fit || selection.spec == recipe.train->spec;
+  if (reads_columns) check_options(recipe, cohort);
   if (selection.spec->outcome) check_no_outcome_is_read(recipe, *selection.spec->outcome);
   const Recipe* const source = recipe.source(recipe.features_from);
   if (source != nullptr) check_needs(*source, selection);
@@ -46,7 +47,7 @@ void check_needs(const Recipe& recipe, const Selection& selection) {
   if (source == nullptr && selection.spec->keeps_missing && needs.reads_matrix() && !needs.takes_missing)
     recipe.options.fail("it cannot take the missing values of cohort '{}'. Give that 'missing: mean'.",
                         cohort.name);
-  for (const std::string& name : needs.columns) {
+  for (const std::string& name : reads_columns ? needs.columns : Names{}) {
     if (find_column(cohort, name, recipe.options).select(selection.cells.rows).levels().empty())
       recipe.options.fail("column '{}' of cohort '{}' has no values.", name, cohort.name);
   }

@@ -153,6 +153,17 @@ void link_sources(MethodSpec& method, const Setting& entry, const std::vector<Me
   method.sources = distinct(method.sources);
 }
 
+// Cells chosen by a method that saw this cohort's outcome would differ with it for that reason alone.
+void check_tested_cells(const Study& study, size_t cohort, const Names& names) {
+  const Setting* const tests = study.cohorts[cohort].find("differential");
+  const Setting* const among = tests != nullptr ? tests->find("among") : nullptr;
+  if (among == nullptr || among->is_word("all")) return;
+  const MethodSpec& method = study.methods[among->as_choice(names)];
+  if (!method.emits.cell_labels ||
+      std::count(method.design.test.begin(), method.design.test.end(), cohort) == 0)
+    among->fail("expected a method that labels cells, and has this as a test cohort.");
+}
+
 void refuse_circles(const MethodSpec& method, const std::vector<MethodSpec>& methods, size_t depth = 0) {
   if (depth > methods.size()) method.options.fail("the methods learn from each other in a circle.");
   for (const size_t source : method.sources) refuse_circles(methods[source], methods, depth + 1);
@@ -208,6 +219,7 @@ Study parse_study(Setting root, const Path& file, const Registry& registry) {
   for (size_t k = 0; k < study.methods.size(); ++k)
     link_sources(study.methods[k], methods.items[k], study.methods, methods.keys());
   for (const MethodSpec& method : study.methods) refuse_circles(method, study.methods);
+  for (size_t k = 0; k < study.cohorts.size(); ++k) check_tested_cells(study, k, methods.keys());
   study.describe = parse_description(root.find("describe"));
   if (const Setting* perturbations = root.find("perturbations"))
     study.perturbations = parse_perturbations(*perturbations, methods, registry);

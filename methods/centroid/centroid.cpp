@@ -89,9 +89,9 @@ void add_published_figures(const std::vector<Numbers>& levels, const std::vector
 
 // Over the genes that the samples have.
 Numbers centroid_scores(const Model& model, const std::vector<Numbers>& levels, const Indices& present) {
-  const Scores scores = score_samples(
-      {pick(model.arrays.at("positive").values, present), pick(model.arrays.at("negative").values, present)},
-      pick(levels, present), distance_of(model.names.at("distance").at(0)));
+  const Scores scores = score_samples({pick(model.arrays.at("positive_centroid").values, present),
+                                       pick(model.arrays.at("negative_centroid").values, present)},
+                                      pick(levels, present), distance_of(model.names.at("distance").at(0)));
   const std::string& score = model.names.at("score").at(0);
   return score == "z"       ? scores.z
          : score == "ratio" ? scores.ratio
@@ -173,8 +173,8 @@ class Centroid : public Method {
     if (classifier.is_word("centroid") && context.detailed)
       add_published_figures(levels, positive, distance_of(options.at("distance").text), model);
     const Centroids centroids = fit_centroids(levels, positive);
-    model.arrays["positive"].values = centroids.positive;
-    model.arrays["negative"].values = centroids.negative;
+    model.arrays["positive_centroid"].values = centroids.positive;
+    model.arrays["negative_centroid"].values = centroids.negative;
     model.genes = strongest_genes(names, differences(centroids.positive, centroids.negative), -1);
     model.names["genes"] = names;
     return model;
@@ -187,15 +187,16 @@ class Centroid : public Method {
     const Indices present = indices_where(genes.size(), [&](size_t j) { return columns[j] != kAbsent; });
     Prediction prediction = with_coverage(genes, columns, present.size() < kFewestGenes ? 1 : 0.5);
     if (!prediction.status.empty()) return prediction;
-    if (model.arrays.at("positive").values.size() != genes.size() ||
-        model.arrays.at("negative").values.size() != genes.size())
+    if (model.arrays.at("positive_centroid").values.size() != genes.size() ||
+        model.arrays.at("negative_centroid").values.size() != genes.size())
       throw InputError("the model is damaged.");
     std::vector<Numbers> levels = sample_levels(input, columns);
     // To the other classifiers, a gene that is lacking lies midway between the classes.
     for (size_t j = 0; j < genes.size(); ++j) {
       if (columns[j] == kAbsent)
-        levels[j].assign(input.sample_count,
-                         (model.arrays.at("positive").values[j] + model.arrays.at("negative").values[j]) / 2);
+        levels[j].assign(input.sample_count, (model.arrays.at("positive_centroid").values[j] +
+                                              model.arrays.at("negative_centroid").values[j]) /
+                                                 2);
     }
     const std::string& classifier = model.names.at("classifier").at(0);
     prediction.sample_scores = {classifier == "centroid"

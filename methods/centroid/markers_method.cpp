@@ -70,7 +70,7 @@ std::vector<GeneEffect> test_group(const MethodInput& input, const CellGroup& gr
     return test_cells(input, all_indices(inside.size()), inside, options);
   }
   const std::vector<bool> flags = pick(positive, group.cells);
-  if (options.at("test").is_word("cells"))
+  if (options.at("unit").is_word("cells"))
     return test_cells(input, group.cells, {flags.begin(), flags.end()}, options);
   return test_genes_by_patient(input, group.cells, {flags.begin(), flags.end()},
                                {options.at("min_cells").as_count(), options.at("min_share").as_number()});
@@ -97,10 +97,11 @@ class Markers : public Method {
          0,
          0,
          {"outcome", "others"}},
-        {"test",
+        {"unit",
          word,
          "patients",
-         "of the outcome: moderated t on pseudobulk, adjusted by Benjamini-Hochberg, or the rank-sum test on "
+         "of the outcome's test: moderated t on pseudobulk, adjusted by Benjamini-Hochberg, or the rank-sum "
+         "test on "
          "cells",
          0,
          0,
@@ -125,7 +126,8 @@ class Markers : public Method {
       options.fail("name the 'column' that groups the cells.");
     return {.columns = grouped ? Names{options.at("column").text} : Names{},
             .whole = WholeMatrix::alone,
-            .seed = false};
+            .seed = false,
+            .columns_only_to_fit = true};
   }
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,

@@ -152,13 +152,14 @@ class SetScreen : public Method {
             .options = {{"genes", genes, "", "the lists, such as {from: markers}"},
                         {"sets", gene_sets, "", "the collections, each screened apart"},
                         {"top", count, "10", "enriched sets of each list and collection", 1},
-                        {"test",
+                        {"protocol",
                          word,
-                         "shuffled",
-                         "published: Welch's test of a centroid's own training scores, which noise passes",
+                         "sound",
+                         "sound: a permutation test. published: Welch's test of a centroid's own training "
+                         "scores, which noise passes",
                          0,
                          0,
-                         {"shuffled", "published"}},
+                         {"sound", "published"}},
                         {"max_p", number, "0.05", "of a set, adjusted by Benjamini-Hochberg", 0, 1},
                         {"min_share", number, "0.5", "of a list's sets that must pass", 0, 1}},
             .outcomes = {OutcomeKind::two_classes},
@@ -168,7 +169,7 @@ class SetScreen : public Method {
   }
 
   InputNeeds needs(const Setting& options) const override {
-    return {.whole = WholeMatrix::alone, .seed = options.at("test").is_word("shuffled"), .by_sample = true};
+    return {.whole = WholeMatrix::alone, .seed = options.at("protocol").is_word("sound"), .by_sample = true};
   }
 
   Model fit(const MethodInput& input, const Outcomes& by_cell, const Setting& options,
@@ -181,7 +182,7 @@ class SetScreen : public Method {
       add_enriched_sets(lists, collection, input, options.at("top").as_count(), sets);
     if (sets.empty()) return {.status = "no_enriched_sets"};
     const Numbers p =
-        test_sets(sets, input, outcomes, options.at("test").is_word("published"), context.random);
+        test_sets(sets, input, outcomes, options.at("protocol").is_word("published"), context.random);
 
     std::map<std::string, Indices> passing;
     std::map<std::string, Numbers> passes;

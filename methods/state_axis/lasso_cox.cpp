@@ -28,7 +28,11 @@ Scaling standardise_levels(std::vector<Numbers>& levels) {
 Indices screen_genes(const std::vector<Numbers>& levels, const Survival& survival, double max_p) {
   if (max_p >= 1) return all_indices(levels.size());
   const std::vector<CoxEffect> effects = screen_cox(levels, survival);
-  return indices_where(levels.size(), [&](size_t j) { return effects[j].p < max_p; });
+  // A gene that orders the events perfectly has no finite effect, and so no Wald test.
+  return indices_where(levels.size(), [&](size_t j) {
+    return std::isnan(effects[j].p) ? std::abs(concordance(survival, levels[j]) - 0.5) > 0.25
+                                    : effects[j].p < max_p;
+  });
 }
 
 std::vector<Indices> screen_in_folds(const std::vector<Numbers>& levels, const Survival& survival,
@@ -102,7 +106,8 @@ class LassoCox : public Method {
             .whole = WholeMatrix::alone,
             .seed = columns.empty(),
             .takes_features = true,
-            .by_sample = true};
+            .by_sample = true,
+            .columns_only_to_fit = true};
   }
 
   Estimate estimate(const ProblemSize& size, const Setting& options) const override {

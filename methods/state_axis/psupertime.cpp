@@ -81,7 +81,8 @@ class Psupertime : public Method {
     const Names columns = fold_columns(options);
     return {.expression = PreprocessingOptions{options.at("variable_genes").as_count(), false},
             .columns = columns,
-            .seed = columns.empty() || !options.at("cells_per_state").is_word("all")};
+            .seed = columns.empty() || !options.at("cells_per_state").is_word("all"),
+            .columns_only_to_fit = true};
   }
 
   Estimate estimate(const ProblemSize& size, const Setting& /*options*/) const override {

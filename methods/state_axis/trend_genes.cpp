@@ -39,14 +39,14 @@ class TrendGenes : public Method {
     using enum OptionKind;
     return {.name = "trend_genes",
             .summary = "the lists of genes that are rising and falling along ordered states",
-            .options = {{"test",
+            .options = {{"protocol",
                          word,
-                         "patients",
-                         "moderated t on each patient's pseudobulk in each state; or the published "
+                         "sound",
+                         "sound: moderated t on each patient's pseudobulk in each state. published: a "
                          "four-point smoother, which half of all noise passes",
                          0,
                          0,
-                         {"patients", "published"}},
+                         {"sound", "published"}},
                         {"min_cells", count, "10", "of a patient in a state, to count", 1},
                         {"min_share", number, "0.1",
                          "of some state's cells that a gene is detected in, for the test by patients", 0, 1},
@@ -62,7 +62,7 @@ class TrendGenes : public Method {
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& /*context*/) const override {
-    const bool published = options.at("test").is_word("published");
+    const bool published = options.at("protocol").is_word("published");
     if (published && distinct(outcomes.values).size() != 4) return {.status = "not_four_states"};
     std::vector<GeneEffect> effects =
         published ? four_point_effects(input, outcomes.values)

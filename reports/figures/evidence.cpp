@@ -128,7 +128,8 @@ Indices Evidence::embedded_in(const CellRows& run) const {
 
 Names Evidence::embedded_labels(const std::string& method, const std::string& cohort) const {
   Names labels;
-  if (const CellRows* run = cells({method, kUnperturbed, kBaseline, 0, cohort, kTrain});
+  const RunKey trained{method, kUnperturbed, kBaseline, 0, cohort, kTrain};
+  if (const CellRows* run = cells(cells(trained) != nullptr ? trained : trained.with_split(kTest));
       run != nullptr && !run->labels.empty()) {
     for (const uint32_t cell : embedded_in(*run)) labels.push_back(cell == kAbsent ? "" : run->label(cell));
   } else {

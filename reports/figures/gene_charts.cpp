@@ -82,12 +82,12 @@ Chart draw_volcano(const Evidence& evidence, const Subject& subject, const Frame
   const double reach = 1.2 * std::max(-quantile(changes, 0), quantile(changes, 1));
   const Colour colour =
       subject.label == kRejectedLabel ? kFaintInk : evidence.colour_of(subject.key.cohort, subject.label);
-  Plot plot(headed(frame, "Genes of " + describe_cells(subject),
-                   subject.key.cohort + ", against all other training cells"),
-            {.x = axis_around("log2 fold change", {-reach, reach}),
-             .y = axis_around("−log10 adjusted p", {0, 1.1 * std::max(2.0, quantile(strengths, 1))}),
-             .legend = {{{"marker", Swatch::dot, filled(colour)}, {"other", Swatch::dot, filled(kNeutral)}}},
-             .aspect = 0.75});
+  Plot plot(
+      headed(frame, "Genes of " + describe_cells(subject), subject.key.cohort + ", against all other cells"),
+      {.x = axis_around("log2 fold change", {-reach, reach}),
+       .y = axis_around("−log10 adjusted p", {0, 1.1 * std::max(2.0, quantile(strengths, 1))}),
+       .legend = {{{"marker", Swatch::dot, filled(colour)}, {"other", Swatch::dot, filled(kNeutral)}}},
+       .aspect = 0.75});
   plot.rule_at_y(minus_log(0.05));
   std::vector<Dot> dots;
   std::vector<Point> places;

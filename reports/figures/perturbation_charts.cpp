@@ -56,7 +56,7 @@ Subjects offer_levels(const Evidence& evidence) {
 }
 
 Chart draw_levels(const Evidence& evidence, const Subject& subject, const Frame& frame) {
-  const std::string metric = evidence.classes(subject.key.cohort).empty() ? "spearman" : "auc";
+  const std::string metric = evidence.headline_of(subject.key.unperturbed());
   const std::vector<const MetricSeries*> levels =
       across_levels(evidence, subject.key, metric, subject.output);
   PlotLayout layout{.x = headline_axis(metric, subject.output),

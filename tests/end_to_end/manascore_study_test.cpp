@@ -1,4 +1,6 @@
 
+#include "harness/expression/simulator.hpp"
+#include "harness/io/h5ad_writer.hpp"
 #include "harness/numerics/ranks.hpp"
 #include "tests/support/studies.hpp"
 
@@ -124,6 +126,68 @@ TEST_F(ManascoreStudy, PredictsFromTheSavedModel) {
   EXPECT_THAT(run_shell(folder_, command).output, HasSubstr("needs the view 'imputed'"));
   ASSERT_EQ(run_shell(folder_, command + " --set views.imputed=view.csv").status, 0);
   EXPECT_EQ(numbers_of(read_records(folder_ / "new/samples.csv"), "score"), Numbers(4, 0.25));
+}
+
+TEST_F(ManascoreStudy, SearchesItsGridForEachPatient) {
+  const StudyRun run(
+      study_, {"methods.manascore={search: true, learner: forest, views: plain}", "cross_validation=none"});
+  EXPECT_EQ(run.value("auc", "train"), 1);
+}
+
+// Another cohort, in which each state of each patient is one clone.
+class ReactiveLung : public testing::Test {
+ protected:
+  void SetUp() override {
+    Dataset cells = simulate_cohort(
+        {.cohort = 2, .patients = 16, .samples_per_patient = 1, .cells = 2400, .genes = 150, .effect = 1});
+    Names clones;
+    for (size_t cell = 0; cell < cells.cells.size(); ++cell)
+      clones.push_back(cells.metadata["patient"][cell] + cells.metadata["state"][cell]);
+    cells.metadata["clone"] = Column(clones);
+    write_h5ad(folder_ / "cells.h5ad", cells);
+    overrides_ = {
+        "cohorts.first.outcome={column: state, positive: {matches: exhausted}}", "train=first", "test=lung",
+        "cohorts.lung={sample: sample, patient: patient, clones: clone, embedding: none, outcome: {column: "
+        "response, positive: NR}, path: " +
+            (folder_ / "cells.h5ad").string() + "}",
+        "methods={manascore: {views: plain, learner: logistic, genes: [CXCL13, ENTPD1, TOX, LAG3, IL7R]}}"};
+  }
+
+  Scratch folder_;
+  Names overrides_;
+};
+
+TEST_F(ReactiveLung, AreDescribedByClone) {
+  overrides_.emplace_back(
+      "describe={cohort: lung, clones: 5, signatures: {checkpoint: {up: [CTLA4, PDCD1, HAVCR2, TIGIT], "
+      "score: module}}}");
+  const StudyRun run(kSmallStudy, overrides_);
+  const Record label{{"method", "manascore"}, {"cohort", "lung"}, {"label", "matches exhausted"}};
+  Record wanted = label;
+  wanted["feature"] = "checkpoint";
+  const Record profile = run.rows("profiles.csv", wanted).at(0);
+  EXPECT_EQ(std::stod(profile.at("cells")), run.value("reactive_clones", "test"));
+  EXPECT_LT(std::stod(profile.at("p_cells")), 1e-6);
+  wanted = label;
+  wanted["gene"] = "PDCD1";
+  EXPECT_LE(numbers_of(run.rows("markers.csv", wanted), "rank").at(0), 20);
+}
+
+TEST_F(ReactiveLung, AreAllThatDifferentialTestsIfItIsAmongThem) {
+  overrides_.emplace_back("cohorts.lung.differential={of: state, among: manascore}");
+  const StudyRun run(kSmallStudy, overrides_);
+  EXPECT_EQ(run.rows("differential.csv.gz", {{"test", "abundance"}}).at(0).at("cell_type"), "exhausted");
+  EXPECT_EQ(run.rows("differential.csv.gz", {{"test", "components"}}).size(), 1U);
+  overrides_.emplace_back("cohorts.first.differential={among: manascore}");
+  EXPECT_THAT(refusal_of(kSmallStudy, overrides_), HasSubstr("has this as a test cohort"));
+}
+
+TEST_F(ReactiveLung, CanBeSetBesideAnEnrichmentScoreOfEachCell) {
+  overrides_.emplace_back(
+      "methods={rival: {use: signature, score: ssgsea, per: cell, up: [CXCL13, ENTPD1, TOX, LAG3, TIGIT]}}");
+  const StudyRun run(kSmallStudy, overrides_);
+  EXPECT_EQ(run.metric("auc", "train").at("n"), "600");
+  EXPECT_GT(run.value("auc", "train"), 0.9);
 }
 
 TEST(ManascoreOnCounts, ImputesItsOwnView) {

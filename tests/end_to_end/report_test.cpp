@@ -21,12 +21,21 @@ cohorts:
     patient: patient
     outcome: {column: response, positive: {matches: ^=}, negative: NR}
   sized: {like: "-<u>first</u> cohort, of the many that were collected for this", outcome: {column: shrinkage, continuous: true}}
+  followed: {simulate: {bulk: true, patients: 40, samples_per_patient: 1, genes: 110}, outcome: {time: months, event: died, adjust: [age, sex]}}
+  responders: {like: followed, outcome: {column: response, positive: R}}
+  states: {like: sized, outcome: {column: state, order: [memory, effector, exhausted]}}
+  blood: {like: sized, prepare: [{fractions: {of: state}}], outcome: {cohort: tumour}}
+  tumour: {like: sized, prepare: [{fractions: {of: cell_type, per: patient}}], outcome: none}
 train: "-<u>first</u> cohort, of the many that were collected for this"
 cross_validation: {folds: 2}
 methods:
   "+pencil_with_a_name_as_long_as_anyone_would_make_it_<u>x</u>": {use: pencil, variable_genes: 40, warm_up_steps: 80, steps: 40, c: 0.15}
   größe/大小: {use: pseudobulk_logistic, train: sized}
   pseudobulk_logistic: {}
+  "<u>risk</u>": {use: lasso_cox, train: followed, genes: [IL7R, TOX, LAG3, SELL], folds: 3, screen_p: 1}
+  centroid: {train: responders, genes: {random: 12}, eliminate: {size: 5}}
+  psupertime: {train: states, variable_genes: 30, permutations: none}
+  blood_to_tumour: {train: blood, splits: 20, cross_validation: none}
 perturbations:
   subsample_cells: {"<u>a level with a long name, that goes on and on, 1</u>": 0.5, "=2": 0.7, x3: 0.9}
 describe: {signatures: [exhausted], pathways: {path: sets.gmt, min_size: 2}}
