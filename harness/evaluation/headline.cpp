@@ -17,18 +17,15 @@ WeightedStatistic headline_statistic(const Observations& observed, size_t output
                const Numbers& weights) { return ranked.concordance(weights); };
   }
   if (!observed.type.is_profile())
-    return [&](const Numbers& weights) {
-      return resampled(spearman, scores, observed.truth, observed.folds, weights);
-    };
-  return [&observed, rows = Indices(observed.truth.begin(), observed.truth.end())](const Numbers& weights) {
+    return WeightedCorrelation(Correlation::spearman, scores, observed.truth, observed.folds);
+  const Indices rows(observed.truth.begin(), observed.truth.end());
+  std::vector<WeightedCorrelation> features;
+  for (size_t k = 0; k < observed.scores.size(); ++k)
+    features.emplace_back(Correlation::spearman, observed.scores[k], pick(observed.profiles->values[k], rows),
+                          observed.folds);
+  return [features = std::move(features)](const Numbers& weights) {
     Numbers correlations;
-    for (size_t k = 0; k < observed.scores.size(); ++k) {
-      const Numbers measured = pick(observed.profiles->values[k], rows);
-      Numbers known = weights;
-      for (size_t i = 0; i < known.size(); ++i)
-        known[i] = std::isnan(measured[i] + observed.scores[k][i]) ? 0 : known[i];
-      correlations.push_back(resampled(spearman, observed.scores[k], measured, observed.folds, known));
-    }
+    for (const WeightedCorrelation& feature : features) correlations.push_back(feature(weights));
     return mean(correlations);
   };
 }

@@ -10,7 +10,7 @@ inline std::string headline_metric(const OutcomeType& type) {
   return type.has_classes() ? "auc" : type.is_survival() ? "c_index" : "spearman";
 }
 
-/// Of one of OutcomeType::headlines(), within folds. The observations must outlive it.
+/// Of one of OutcomeType::headlines(), within folds.
 WeightedStatistic headline_statistic(const Observations& observed, size_t output);
 /// Of each, without an interval.
 Numbers headline_values(const Observations& observed);

@@ -230,15 +230,12 @@ class Judge {
     add_rate("specificity", right, classes[1 - observed_.type.positive]);
   }
 
-  void add_correlation(const std::string& metric, size_t output, const std::string& name,
-                       Correlate* correlate, const Indices& groups) {
+  void add_correlation(const std::string& metric, size_t output, const std::string& name, Correlation kind,
+                       const Indices& groups) {
     const double patients = groups.empty() ? observed_.count_patients() : observed_.free_patients();
-    MetricRow& row = add(
-        metric, name,
-        [&](const Numbers& weights) {
-          return resampled(correlate, observed_.scores[output], observed_.truth, groups, weights);
-        },
-        [&](double value, double inflation) { return correlation_interval(value, patients, inflation); });
+    MetricRow& row =
+        add(metric, name, WeightedCorrelation(kind, observed_.scores[output], observed_.truth, groups),
+            [&](double value, double inflation) { return correlation_interval(value, patients, inflation); });
     if (patients < 2 * kFewPatients && row.status == kOk) row.status = "few_patients";
   }
 
@@ -252,9 +249,10 @@ class Judge {
         add_survival(k, outputs[k]);
         continue;
       }
-      add_correlation("spearman", k, outputs[k], spearman, observed_.folds);
-      if (observed_.cross_validated()) add_correlation("spearman_pooled", k, outputs[k], spearman, {});
-      add_correlation("pearson", k, outputs[k], pearson, observed_.folds);
+      add_correlation("spearman", k, outputs[k], Correlation::spearman, observed_.folds);
+      if (observed_.cross_validated())
+        add_correlation("spearman_pooled", k, outputs[k], Correlation::spearman, {});
+      add_correlation("pearson", k, outputs[k], Correlation::pearson, observed_.folds);
     }
   }
 

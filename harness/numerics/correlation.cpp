@@ -5,19 +5,24 @@
 namespace phenoproof {
 namespace {
 
-Numbers centred(Numbers values, const Indices& groups) {
+// No weights means all 1.
+Numbers centred(Numbers values, const Indices& groups, const Numbers& weights = {}) {
   const size_t count = groups.empty() ? 1 : *std::max_element(groups.begin(), groups.end()) + 1;
   const auto group = [&](size_t i) { return groups.empty() ? 0 : groups[i]; };
+  const auto weight = [&](size_t i) { return weights.empty() ? 1 : weights[i]; };
   // Measuring from a member makes a constant group exactly zero.
   Numbers members(count);
   Numbers sums(count);
   Numbers sizes(count);
-  for (size_t i = 0; i < values.size(); ++i) members[group(i)] = values[i];
   for (size_t i = 0; i < values.size(); ++i) {
-    sums[group(i)] += values[i] -= members[group(i)];
-    ++sizes[group(i)];
+    if (weight(i) > 0) members[group(i)] = values[i];
   }
-  for (size_t i = 0; i < values.size(); ++i) values[i] -= sums[group(i)] / sizes[group(i)];
+  for (size_t i = 0; i < values.size(); ++i) {
+    sums[group(i)] += weight(i) * (values[i] -= members[group(i)]);
+    sizes[group(i)] += weight(i);
+  }
+  for (size_t k = 0; k < count; ++k) sums[k] /= sizes[k] > 0 ? sizes[k] : 1;
+  for (size_t i = 0; i < values.size(); ++i) values[i] -= sums[group(i)];
   return values;
 }
 
@@ -25,17 +30,42 @@ double dot(const Numbers& a, const Numbers& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
+double weighted_pearson(Numbers x, Numbers y, const Indices& groups, const Numbers& weights) {
+  x = centred(std::move(x), groups, weights);
+  y = centred(std::move(y), groups, weights);
+  double xx = 0;
+  double xy = 0;
+  double yy = 0;
+  for (size_t i = 0; i < x.size(); ++i) {
+    const double weight = weights.empty() ? 1 : weights[i];
+    xx += weight * x[i] * x[i];
+    xy += weight * x[i] * y[i];
+    yy += weight * y[i] * y[i];
+  }
+  const double scale = std::sqrt(xx * yy);
+  return scale > 0 ? std::clamp(xy / scale, -1.0, 1.0) : kMissing;
+}
+
+Numbers weighted_ranks(const Numbers& values, const Indices& order, const Numbers& weights) {
+  Numbers ranks(values.size());
+  double below = 0;
+  for (size_t first = 0, end = 0; first < order.size(); first = end) {
+    double tied = 0;
+    while (end < order.size() && values[order[end]] == values[order[first]]) tied += weights[order[end++]];
+    for (size_t k = first; k < end; ++k) ranks[order[k]] = below + (tied + 1) / 2;
+    below += tied;
+  }
+  return ranks;
+}
+
 }  // namespace
 
 double pearson(const Numbers& x, const Numbers& y, const Indices& groups) {
-  const Numbers a = centred(x, groups);
-  const Numbers b = centred(y, groups);
-  const double scale = std::sqrt(dot(a, a) * dot(b, b));
-  return scale > 0 ? std::clamp(dot(a, b) / scale, -1.0, 1.0) : kMissing;
+  return weighted_pearson(x, y, groups, {});
 }
 
 double spearman(const Numbers& x, const Numbers& y, const Indices& groups) {
-  return pearson(average_ranks(x), average_ranks(y), groups);
+  return weighted_pearson(average_ranks(x), average_ranks(y), groups, {});
 }
 
 Numbers pearson_with_each(const std::vector<Numbers>& vectors, const Numbers& y) {
@@ -58,11 +88,20 @@ Numbers pearson_with_each(const std::vector<Numbers>& vectors, const Numbers& y)
   return correlations;
 }
 
-double resampled(Correlate* correlate, const Numbers& x, const Numbers& y, const Indices& groups,
-                 const Numbers& weights) {
-  Indices drawn;
-  for (uint32_t i = 0; i < weights.size(); ++i) drawn.insert(drawn.end(), static_cast<size_t>(weights[i]), i);
-  return correlate(pick(x, drawn), pick(y, drawn), groups.empty() ? groups : pick(groups, drawn));
+WeightedCorrelation::WeightedCorrelation(Correlation kind, const Numbers& x, const Numbers& y,
+                                         const Indices& groups)
+    : known_(indices_where(x.size(), [&](size_t i) { return !std::isnan(x[i]) && !std::isnan(y[i]); })),
+      values_{pick(x, known_), pick(y, known_)},
+      groups_(groups.empty() ? groups : pick(groups, known_)) {
+  if (kind == Correlation::spearman) orders_ = {order_of(values_[0]), order_of(values_[1])};
+}
+
+double WeightedCorrelation::operator()(const Numbers& weights) const {
+  const Numbers own = pick(weights, known_);
+  const auto side = [&](size_t k) {
+    return orders_[k].empty() ? values_[k] : weighted_ranks(values_[k], orders_[k], own);
+  };
+  return weighted_pearson(side(0), side(1), groups_, own);
 }
 
 }  // namespace phenoproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "harness/numerics/ranks.hpp"
 
 namespace phenoproof {
@@ -13,10 +14,23 @@ double spearman(const Numbers& x, const Numbers& y, const Indices& groups = {});
 /// Pearson's r of each of many vectors with one, in a single pass over each.
 Numbers pearson_with_each(const std::vector<Numbers>& vectors, const Numbers& y);
 
-using Correlate = double(const Numbers& x, const Numbers& y, const Indices& groups);
+enum class Correlation { pearson, spearman };
 
-/// A correlation of the observations, each repeated as often as its weight says.
-double resampled(Correlate* correlate, const Numbers& x, const Numbers& y, const Indices& groups,
-                 const Numbers& weights);
+/// A correlation whose observations are sorted once, so that each reweighting costs a few passes. Pairs with
+/// a NaN are left out.
+class WeightedCorrelation {
+ public:
+  WeightedCorrelation(Correlation kind, const Numbers& x, const Numbers& y, const Indices& groups);
+
+  /// Of the observations, each repeated as often as its weight says.
+  double operator()(const Numbers& weights) const;
+
+ private:
+  Indices known_;
+  std::array<Numbers, 2> values_;
+  /// Empty for Pearson's.
+  std::array<Indices, 2> orders_;
+  Indices groups_;
+};
 
 }  // namespace phenoproof

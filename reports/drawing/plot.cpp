@@ -133,15 +133,20 @@ void Plot::add_y_labels(const std::vector<Names>& rows, const Ticks& ticks) {
 
 // Categories stand upright if their words fit, are turned if not, and go unnamed if they are too many even
 // for that.
-double Plot::add_x_labels() {
-  const Axis& x = layout_.x;
-  const double top = area_.bottom + kLabelGap;
-  Ticks ticks = round_ticks(x, 7);
+Ticks Plot::x_ticks() const {
+  Ticks ticks = round_ticks(layout_.x, 7);
   for (size_t most = 6;
        most > 0 && ticks.values.size() > 1 &&
        at(ticks.values[1], 0).x - at(ticks.values[0], 0).x < widest(ticks.labels, kTickFont) + 5;
        --most)
-    ticks = round_ticks(x, most);
+    ticks = round_ticks(layout_.x, most);
+  return ticks;
+}
+
+double Plot::add_x_labels() {
+  const Axis& x = layout_.x;
+  const double top = area_.bottom + kLabelGap;
+  const Ticks ticks = x_ticks();
   for (size_t k = 0; k < ticks.values.size(); ++k) {
     const double place = at(ticks.values[k], 0).x;
     canvas_.line({{place, area_.bottom}, {place, area_.bottom + kTickLength}}, kRule);

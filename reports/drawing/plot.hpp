@@ -55,6 +55,7 @@ class Plot {
   const Box& area() const { return area_; }
   const Axis& x() const { return layout_.x; }
   const Axis& y() const { return layout_.y; }
+  Ticks x_ticks() const;
   Canvas& canvas() { return canvas_; }
 
   /// Across the whole area, if the value is on its axis.

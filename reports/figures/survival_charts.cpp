@@ -78,12 +78,12 @@ Chart draw_curves(const Evidence& evidence, const Subject& subject, const Frame&
             layout);
   for (size_t k = 0; k < groups.size(); ++k) draw_steps(plot, curves[k], layout.legend.entries[k].paint);
 
-  const Numbers ticks =
-      round_ticks(plot.x(), static_cast<size_t>(std::max(2.0, plot.area().width() / 35))).values;
+  const Numbers ticks = plot.x_ticks().values;
   Numbers places;
   for (const double time : ticks) places.push_back(plot.at(time, 0).x);
   const double left = plot.area().left;
   Canvas canvas = std::move(plot).finish();
+  canvas.height -= 2;
   canvas.text({left, canvas.height + row_height / 2}, "at risk", {.size = 6, .colour = kFaintInk});
   for (size_t k = 0; k < groups.size(); ++k) {
     canvas.height += row_height;

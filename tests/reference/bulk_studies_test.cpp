@@ -93,7 +93,7 @@ TEST(BloodStudy, ScreensGenesAsTheAuthorsDidWithPatientsMissing) {
         if (patient.starts_with("HNSCC") && first) header += "," + patient;
         // The tumour values of patients with no blood value are not recorded, and enter no fit.
         if (patient.starts_with("HNSCC"))
-          body += "," + (value.empty() && compartment == "tumour" ? std::string("0") : value);
+          body += "," + (means_missing(value) && compartment == "tumour" ? std::string("0") : value);
       }
     }
 
@@ -187,11 +187,12 @@ TEST(RiskStudy, GivesGlmnetsModelAndItsMetrics) {
     folds += fmt::format("{},{}\n", row.at("sample"), row.at("fold"));
   const std::string given = folder.write("folds.csv", folds).string();
   // The reference sets one cohort's log2 values against the other's log10 as they are.
-  const StudyRun run(paper_study("state-axis-risk-twin"),
-                     {fmt::format("cohorts.acrg.metadata=[bulk/gse62254-gastric/clinical.csv.gz, {}]", given),
+  const StudyRun run(
+      paper_study("state-axis-risk-twin"),
+      {fmt::format("cohorts.acrg.metadata=[bulk/gse62254-gastric/clinical.csv.gz, {}]", given),
 
-                      "cohorts.kosin.values=log10", "methods.published.folds=fold", "permutations=0",
-                      "replicates=1", "bootstrap=0", "cross_validation=none", "expect=[]", "figures={}"});
+       "cohorts.kosin.values=log10", "methods.published.folds=fold", "methods.sound.screen=outside",
+       "permutations=0", "replicates=1", "bootstrap=0", "cross_validation=none", "expect=[]", "figures={}"});
   const std::vector<Record> genes = read_records(expected / "cox_genes.csv");
   EXPECT_LT(largest_difference(
                 matched(run.rows("genes.csv", {{"method", "published"}}), "gene", "weight", genes, "gene"),

@@ -264,8 +264,8 @@ TEST(RatioScreens, CorrelationTestsEqualR) {
 }
 
 // Westfall and Young's p values from each shuffle's correlations, worked out afresh.
-Numbers family_p_naively(const std::vector<Numbers>& x, const std::vector<Numbers>& y, Correlate* correlate,
-                         const std::vector<Indices>& orders, Sides sides) {
+Numbers family_p_naively(const std::vector<Numbers>& x, const std::vector<Numbers>& y,
+                         decltype(&pearson) correlate, const std::vector<Indices>& orders, Sides sides) {
   const auto statistics = [&](const Indices& order) {
     Numbers all;
     for (size_t k = 0; k < x.size(); ++k) {

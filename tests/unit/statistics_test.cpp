@@ -102,5 +102,17 @@ TEST(Bootstrap, DrawsWholeClustersWithinStrata) {
   EXPECT_NEAR(mean(draws), 1, 0.045);  // four standard errors
 }
 
+TEST(WeightedCorrelation, EqualsThatOfTheRepeatedObservations) {
+  const Numbers x{3, 1, 1, 4, kMissing, 9, 2, 6};
+  const Numbers y{2, 7, 1, 8, 2, 8, 1, 8};
+  const Indices groups{0, 0, 0, 1, 1, 1, 0, 2};
+  const Numbers weights{2, 1, 3, 1, 5, 2, 0, 0};
+  const Indices repeated{0, 0, 1, 2, 2, 2, 3, 5, 5};
+  EXPECT_NEAR(WeightedCorrelation(Correlation::pearson, x, y, groups)(weights),
+              pearson(pick(x, repeated), pick(y, repeated), pick(groups, repeated)), 1e-14);
+  EXPECT_NEAR(WeightedCorrelation(Correlation::spearman, x, y, {})(weights),
+              spearman(pick(x, repeated), pick(y, repeated)), 1e-14);
+}
+
 }  // namespace
 }  // namespace phenoproof
