@@ -1,3 +1,4 @@
+#include "harness/numerics/correlation.hpp"
 #include "harness/numerics/multiplicity.hpp"
 #include "methods/blood_to_tumour/partners.hpp"
 #include "methods/blood_to_tumour/ratio_screens.hpp"
@@ -126,6 +127,61 @@ void expect_summary(const ModelSummary& ours, const Record& row) {
   EXPECT_NEAR(ours.median_r, field_of(row, "median_r"), 1e-3);
   EXPECT_NEAR(ours.mean_nmae, field_of(row, "mean_nmae"), 1e-3);
   EXPECT_NEAR(ours.median_nmae, field_of(row, "median_nmae"), 1e-3);
+}
+
+TEST(BloodReference, ChoosingPartnersInsideEachSplitLowersTheCorrelations) {
+  REQUIRE_REAL_DATA();
+  const PublishedFractions published;
+  const Records rows = patient_rows(kFirstBlood, training_patients());
+  const std::vector<Numbers> blood = type_fractions(rows, 9);
+  const std::vector<Numbers> tumour = type_fractions(patient_rows("TIL_info.csv", training_patients()));
+  const std::vector<CovariateBlock> blocks = clinical_blocks(rows, kFractionModels);
+  const Splits splits = published_splits(25, {});
+  for (size_t t = 0; t < tumour.size(); ++t) {
+    const ReplicateDesign design(
+        published.fits[t].chosen > 0 ? blocks[published.fits[t].chosen - 1] : CovariateBlock{},
+        all_indices(25), splits);
+    std::vector<Numbers> by_partner;
+    for (const Numbers& type : blood)
+      by_partner.push_back(design.fit(tumour[t], ScaledColumn(type, splits), {0.0005, 0.0005}).r);
+    Numbers inside;
+    for (size_t s = 0; s < splits.size(); ++s) {
+      const Indices tested = invert(splits[s], 25);
+      const Indices training = indices_where(25, [&](size_t i) { return tested[i] == kAbsent; });
+      Numbers r;
+      for (const Numbers& type : blood) r.push_back(pearson(pick(type, training), pick(tumour[t], training)));
+      const auto best = static_cast<size_t>(std::max_element(r.begin(), r.end()) - r.begin());
+      inside.push_back(by_partner[t < r.size() && r[t] > 0.9 * r[best] ? t : best][s]);
+    }
+    EXPECT_NEAR(median(inside),
+                field_of(blood_expected("selection_leak.csv", {{"tumour_type", kTumourTypes[t]}}).at(0),
+                         "median_r_partner_inside_split"),
+                0.01)
+        << kTumourTypes[t];
+  }
+}
+
+TEST(BloodReference, ThePublishedCallsPassShuffledTumours) {
+  REQUIRE_REAL_DATA();
+  const Records rows = patient_rows(kFirstBlood, training_patients());
+  const std::vector<Numbers> blood = type_fractions(rows, 9);
+  const std::vector<Numbers> tumour = type_fractions(patient_rows("TIL_info.csv", training_patients()));
+  const Indices own = invert(all_indices(9), tumour.size());
+  Numbers calls;
+  for (size_t draw = 0; draw < 40; ++draw) {
+    Random random(hash_of(draw));
+    const Indices order = random.permutation(25);
+    std::vector<Numbers> shuffled;
+    Indices partners;
+    for (const Numbers& type : tumour) shuffled.push_back(pick(type, order));
+    for (const Partner& partner : choose_partners(shuffled, blood, own, all_indices(25), random, {200}))
+      partners.push_back(partner.chosen);
+    for (const TargetFit& fit : fit_targets(shuffled, blood, partners, clinical_blocks(rows, kFractionModels),
+                                            published_splits(25, {5, {1}, 200})))
+      calls.push_back(
+          fit.best().mean_r > 0.3 && fit.best().mean_nmae < 1 && fit.p_r < 0.05 && fit.p_nmae < 0.05 ? 1 : 0);
+  }
+  EXPECT_NEAR(mean(calls), 0.38, 0.1);
 }
 
 TEST(BloodReference, SplitsAreThePublishedOnes) {

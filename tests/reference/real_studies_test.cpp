@@ -71,7 +71,7 @@ TEST(ShippedStudies, AllParseAndThePapersReportTheirClaimsWithoutData) {
   const Registry registry = built_in_registry();
   size_t papers = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / "configs")) {
-    if (!entry.is_regular_file()) continue;
+    if (entry.path().extension() != ".yaml") continue;
     const Study study = load_study(entry.path(), {}, registry);
     if (study.expectations.empty() || !study.expectations[0].is_claim()) continue;
     const Scratch folder;
