@@ -5,10 +5,13 @@ target_compile_options(phenoproof_options INTERFACE
   -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PHENOPROOF_WERROR}>:-Werror>)
 target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE)
-if(PHENOPROOF_SANITIZE)
+if(PHENOPROOF_FUZZ)
+  target_compile_options(phenoproof_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+if(PHENOPROOF_SANITIZE OR PHENOPROOF_FUZZ)
   # Under the sanitizers GCC reports uninitialised values inside <regex> that are not.
   target_compile_options(phenoproof_options INTERFACE
-    -fsanitize=address,undefined -fno-sanitize-recover=all -Wno-maybe-uninitialized)
+    -fsanitize=address,undefined -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   target_compile_definitions(phenoproof_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(phenoproof_options INTERFACE -fsanitize=address,undefined)
 endif()
