@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 phenoproof_library(calibration_trials calibration PUBLIC phenoproof_app)
@@ -9,7 +10,7 @@ target_link_libraries(phenoproof_calibration PRIVATE phenoproof_calibration_tria
 file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp reference/*.cpp end_to_end/*.cpp)
 add_executable(phenoproof_tests ${test_sources})
 target_link_libraries(phenoproof_tests PRIVATE phenoproof_calibration_trials GTest::gmock GTest::gtest_main PkgConfig::highway
-  PkgConfig::pugixml)
+  PkgConfig::pugixml PkgConfig::zip rapidcheck)
 target_compile_definitions(phenoproof_tests PRIVATE
   PHENOPROOF_BINARY="$<TARGET_FILE:phenoproof>" PHENOPROOF_SOURCE="${PROJECT_SOURCE_DIR}")
 # The time goes into the product's code, so optimising the tests' own would only slow the build.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
@@ -19,19 +20,16 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view no_break = "\xC2\xA0";
-  const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-  while (!text.empty()) {
-    if (blank(text.front())) {
-      text.remove_prefix(1);
-    } else if (blank(text.back())) {
-      text.remove_suffix(1);
-    } else if (text.starts_with(no_break)) {
-      text.remove_prefix(no_break.size());
-    } else if (text.ends_with(no_break)) {
-      text.remove_suffix(no_break.size());
-    } else {
-      break;
+  // No-break, figure, thin, zero-width, narrow and ideographic spaces, and the byte-order mark.
+  static constexpr std::array<std::string_view, 11> blanks{
+      " ", "\t", "\r", "\n", "\u00A0", "\u2007", "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
+  for (size_t before = 0; !text.empty() && text.size() != before;) {
+    if (is_plain(text.front()) && is_plain(text.back())) break;
+    before = text.size();
+    for (const std::string_view blank : blanks) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
     }
   }
   return text;
@@ -59,7 +57,7 @@ std::string printable(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
   if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size() || !std::isfinite(value)) return {};

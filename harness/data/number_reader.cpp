@@ -3,21 +3,50 @@
 #include "harness/core/error.hpp"
 
 namespace phenoproof {
+namespace {
+
+bool could_group_thousands(std::string_view text, size_t mark) {
+  const std::string_view whole = text.substr(0, mark).substr(text.starts_with('-') ? 1 : 0);
+  return text.size() - mark == 4 && !whole.empty() && whole.size() <= 3 && !whole.starts_with('0');
+}
+
+}  // namespace
 
 std::optional<double> NumberReader::read(std::string_view text) {
-  if (const std::optional<double> number = parse_number(text)) {
-    if (first_with_point_.empty() && text.find('.') != std::string_view::npos) first_with_point_ = text;
-    return number;
-  }
-  const size_t comma = text.find(',');
-  if (comma == std::string_view::npos) return {};
-  if (first_with_comma_.empty()) first_with_comma_ = text;
-  const std::string_view whole = text.substr(0, comma).substr(text.starts_with('-') ? 1 : 0);
-  if (text.size() - comma != 4 || whole.size() > 3 || whole.starts_with('0')) commas_are_decimal_ = true;
-  return parse_number(std::string(text).replace(comma, 1, "."));
+  constexpr std::string_view minus_sign = "\u2212";
+  std::string respelt;
+  if (text.starts_with(minus_sign)) text = respelt = "-" + std::string(text.substr(minus_sign.size()));
+  const size_t mark = text.find_first_of(".,");
+  if (mark == std::string_view::npos) return parse_number(text);
+  const bool is_point = text[mark] == '.';
+  const std::optional<double> number =
+      is_point ? parse_number(text) : parse_number(std::string(text).replace(mark, 1, "."));
+  if (!number) return {};
+  std::string& first = is_point ? first_with_point_ : first_with_comma_;
+  if (first.empty()) first = text;
+  if (!could_group_thousands(text, mark)) (is_point ? points_are_decimal_ : commas_are_decimal_) = true;
+  return number;
+}
+
+char NumberReader::settled_mark() const {
+  if (commas_are_decimal_) return ',';
+  return points_are_decimal_ && !first_with_point_.empty() ? '.' : '\0';
+}
+
+void NumberReader::add(const NumberReader& later) {
+  if (first_with_point_.empty()) first_with_point_ = later.first_with_point_;
+  if (first_with_comma_.empty()) first_with_comma_ = later.first_with_comma_;
+  points_are_decimal_ |= later.points_are_decimal_;
+  commas_are_decimal_ |= later.commas_are_decimal_;
 }
 
 void NumberReader::check_commas(std::string_view where) const {
+  if (!first_with_point_.empty() && !points_are_decimal_) {
+    throw InputError(
+        "{}: the point in '{}' could be a decimal point or separate thousands. Save the numbers without "
+        "thousands separators, or the table with tabs.",
+        where, first_with_point_);
+  }
   if (first_with_comma_.empty() || (commas_are_decimal_ && first_with_point_.empty())) return;
   throw InputError(
       "{}: the comma in '{}' could be a decimal comma or separate thousands{}. Save the numbers without "

@@ -1,5 +1,7 @@
 #include "harness/data/table.hpp"
 
+#include "harness/core/unicode.hpp"
+
 namespace phenoproof {
 
 Column::Column(const Names& levels, Indices codes) : codes_(std::move(codes)) {
@@ -7,14 +9,14 @@ Column::Column(const Names& levels, Indices codes) : codes_(std::move(codes)) {
   for (const uint32_t code : codes_) {
     if (code != kAbsent) used[code] = true;
   }
-  std::vector<std::pair<std::string_view, uint32_t>> sorted;
+  std::vector<std::pair<std::string, uint32_t>> sorted;
   for (uint32_t level = 0; level < levels.size(); ++level) {
-    if (used[level] && !trim(levels[level]).empty()) sorted.emplace_back(trim(levels[level]), level);
+    if (used[level] && !trim(levels[level]).empty()) sorted.emplace_back(tidied(levels[level]), level);
   }
-  std::sort(sorted.begin(), sorted.end());
+  if (!std::is_sorted(sorted.begin(), sorted.end())) std::sort(sorted.begin(), sorted.end());
   Indices renumbered(levels.size(), kAbsent);
-  for (const auto& [text, level] : sorted) {
-    if (levels_.empty() || levels_.back() != text) levels_.emplace_back(text);
+  for (auto& [text, level] : sorted) {
+    if (levels_.empty() || levels_.back() != text) levels_.push_back(std::move(text));
     renumbered[level] = static_cast<uint32_t>(levels_.size() - 1);
   }
   for (uint32_t& code : codes_) {
@@ -57,7 +59,7 @@ Names column_names(const Table& table) {
 
 bool same_label(std::string_view a, std::string_view b) {
   const std::optional<double> number = parse_number(a);
-  return lower_case(a) == lower_case(b) || (number && number == parse_number(b));
+  return folded(a) == folded(b) || (number && number == parse_number(b));
 }
 
 bool means_missing(std::string_view text) {

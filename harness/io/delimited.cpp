@@ -1,143 +1,108 @@
 #include "harness/io/delimited.hpp"
 
+#include <array>
+
 #include "harness/core/error.hpp"
+#include "harness/core/unicode.hpp"
 #include "harness/io/workbook.hpp"
 
 namespace phenoproof {
 namespace {
 
-constexpr size_t kRowsToInspect = 20;
+constexpr size_t kRowsToInspect = 50;
+constexpr size_t kBytesToInspect = size_t{1} << 20U;
+constexpr size_t kMostTableColumns = 100'000;
 
-// Reads a quoted field from `at`, undoubling its quotes in place, and leaves `at` after the closing quote.
-std::string_view unquote(std::string& text, size_t& at) {
-  const size_t begin = ++at;
-  size_t end = begin;
-  for (; at < text.size(); ++at) {
-    if (text[at] == '"' && text[++at] != '"') break;
-    text[end++] = text[at];
-  }
-  return std::string_view(text).substr(begin, end - begin);
+// GEO starts its notes with '!', and Excel may name the separator.
+bool is_remark(std::string_view text) {
+  const std::string line = lower_case(text.substr(text.starts_with('"') ? 1 : 0, 16));
+  return std::ranges::any_of(std::array{"# ", "##", "sep=", "!series_", "!sample_", "!platform_"},
+                             [&](const char* start) { return line.starts_with(start); });
 }
 
-void split(std::string& text, char separator, std::vector<std::string_view>& fields) {
-  fields.clear();
-  for (size_t at = 0; at <= text.size(); ++at) {
-    while (text[at] == ' ') ++at;
-    const size_t begin = at;
-    std::string_view field = text[at] == '"' ? unquote(text, at) : std::string_view();
-    const size_t after_quotes = at;
-    while (at < text.size() && text[at] != separator) ++at;
-    const std::string_view rest = trim(std::string_view(text).substr(after_quotes, at - after_quotes));
-    if (!rest.empty()) field = std::string_view(text).substr(begin, at - begin);
-    fields.push_back(trim(field));
+bool has_no_value(std::string_view text) {
+  for (size_t before = 0; !text.empty() && text.size() != before;) {
+    before = text.size();
+    text = trim(text.substr(std::min(text.find_first_not_of(",;|\""), text.size())));
   }
-}
-
-size_t filled_width(const std::vector<std::string_view>& fields) {
-  size_t width = fields.size();
-  while (width > 0 && fields[width - 1].empty()) --width;
-  return width;
-}
-
-struct Dialect {
-  char separator;
-  size_t header_row = 0;
-  bool missing_corner = false;
-  /// How many of the inspected rows it explains.
-  size_t support = 0;
-};
-
-Dialect try_separator(const std::deque<TextRecord>& records, char separator) {
-  std::vector<size_t> widths;
-  std::vector<size_t> filled;
-  std::vector<std::string_view> fields;
-  for (TextRecord record : records) {
-    split(record.text, separator, fields);
-    widths.push_back(fields.size());
-    filled.push_back(filled_width(fields));
-  }
-  const size_t typical = pick(filled, order_of(filled))[filled.size() / 2];
-  const auto is_title = [&](size_t row) {
-    const std::string& text = records[row].text;
-    if (text.starts_with("# ") || text.starts_with("##") || text.starts_with("sep=")) return true;
-    // R heads a table of one column with a single name.
-    const bool lone_name =
-        typical == 2 && widths[row] == 1 && (text.starts_with('"') || text.find(' ') == std::string::npos);
-    return !lone_name && (filled[row] <= 1 || filled[row] * 2 < typical);
-  };
-  Dialect dialect{separator};
-  while (dialect.header_row < records.size() && is_title(dialect.header_row)) ++dialect.header_row;
-  if (typical < 2 || dialect.header_row == records.size()) return {separator};
-
-  const size_t names = filled[dialect.header_row];
-  size_t aligned = 0;
-  size_t shifted = 0;
-  for (size_t row = dialect.header_row + 1; row < records.size(); ++row) {
-    aligned += widths[row] >= names && filled[row] <= names ? 1U : 0U;
-    shifted += filled[row] == names + 1 ? 1U : 0U;
-  }
-  dialect.missing_corner = shifted > aligned;
-  dialect.support = 1 + std::max(aligned, shifted);
-  return dialect;
-}
-
-// Commas come after semicolons and tabs because they may be decimal commas.
-Dialect detect_layout(const std::deque<TextRecord>& records) {
-  Dialect best{','};
-  for (const char separator : {'\t', ';', ',', '|', ' '}) {
-    if (separator == ' ' && best.support > 0) break;
-    const Dialect dialect = try_separator(records, separator);
-    if (dialect.support > best.support) best = dialect;
-  }
-  return best;
+  return text.empty();
 }
 
 }  // namespace
 
 DelimitedReader::DelimitedReader(const Path& path) : path_(path), records_(path) {
-  while (read_ahead_.size() < kRowsToInspect) {
-    std::optional<TextRecord> record = records_.next();
+  for (size_t bytes = 0; read_ahead_.size() < (bytes < kBytesToInspect ? kRowsToInspect : 9);) {
+    std::optional<TextRecord> record = next_filled();
     if (!record) break;
-    if (record->text.find_first_not_of(" \t,;") != std::string::npos)
-      read_ahead_.push_back(std::move(*record));
+    if (read_ahead_.empty() && is_remark(record->text)) continue;
+    bytes += read_ahead_.emplace_back(std::move(*record)).text.size();
   }
   if (read_ahead_.empty()) throw InputError("{}: the file is empty.", path.string());
-  const Dialect dialect = detect_layout(read_ahead_);
-  separator_ = dialect.separator;
-  split(read_ahead_[dialect.header_row].text, separator_, fields_);
-  fields_.resize(filled_width(fields_));
-  header_.assign(fields_.begin(), fields_.end());
-  if (dialect.missing_corner) header_.insert(header_.begin(), "");
-  for (size_t row = 0; row <= dialect.header_row; ++row) read_ahead_.pop_front();
+  dialect_ = detect_dialect(read_ahead_);
+  for (size_t row = 0; row < dialect_.header_row; ++row) read_ahead_.pop_front();
+  row_ = *next_record();
+  split_fields(row_.text, separator(), fields_);
+  if (fields_.size() > kMostFields) {
+    throw InputError("{}: a table of over {} cannot be read. Save the data as .h5ad.", where(),
+                     count_of(kMostFields, "column"));
+  }
+  fields_.resize(std::max<size_t>(filled_width(fields_), 1));
+  for (const std::string_view name : fields_) header_.push_back(tidied(name));
+  if (dialect_.missing_corner) header_.insert(header_.begin(), "");
+}
+
+std::optional<TextRecord> DelimitedReader::next_filled() {
+  std::optional<TextRecord> record = records_.next();
+  while (record && (has_no_value(record->text) || record->text.starts_with("!series_matrix_table_end")))
+    record = records_.next();
+  return record;
+}
+
+std::optional<TextRecord> DelimitedReader::next_record() {
+  std::optional<TextRecord> record = read_ahead_.empty() ? next_filled() : std::move(read_ahead_.front());
+  if (!read_ahead_.empty()) read_ahead_.pop_front();
+  if (!record || dialect_.margin == 0) return record;
+  if (record->text.find_first_not_of(separator()) < dialect_.margin)
+    throw InputError("{}: this row has a value to the left of the table. Remove it.", where(*record));
+  record->text.erase(0, dialect_.margin);
+  return record;
 }
 
 bool DelimitedReader::next() {
-  do {
-    if (!read_ahead_.empty()) {
-      row_ = std::move(read_ahead_.front());
-      read_ahead_.pop_front();
-    } else if (std::optional<TextRecord> record = records_.next()) {
-      row_ = std::move(*record);
-    } else {
-      return false;
-    }
-    split(row_.text, separator_, fields_);
-  } while (filled_width(fields_) == 0);
-  if (fields_.size() < header_.size() || filled_width(fields_) > header_.size()) {
-    throw InputError("{}: this row has {}, but the table has {}.", where(), count_of(fields_.size(), "field"),
-                     count_of(header_.size(), "column"));
-  }
+  std::optional<TextRecord> record = next_record();
+  if (!record) return false;
+  row_ = std::move(*record);
+  split_fields(row_.text, separator(), fields_);
+  check_width(row_, fields_.size(), filled_width(fields_));
   fields_.resize(header_.size());
   return true;
 }
 
-std::string DelimitedReader::where() const { return fmt::format("{}:{}", path_.string(), row_.line); }
+void DelimitedReader::check_width(const TextRecord& row, size_t width, size_t filled) const {
+  const bool is_short = width < header_.size();
+  if (!is_short && filled <= header_.size()) return;
+  throw InputError("{}: this row has {}, but the table has {}.{}", where(row), count_of(width, "field"),
+                   count_of(header_.size(), "column"),
+                   is_short && row.unended ? " The file ends here, so it may be cut short." : "");
+}
+
+void DelimitedReader::require_certain_header() const {
+  if (!dialect_.corner_in_doubt) return;
+  throw InputError(
+      "{}: the header ends with an empty field above values, so either the first or the last column has no "
+      "name. Name every column.",
+      where());
+}
+
+std::string DelimitedReader::where(const TextRecord& row) const {
+  return fmt::format("{}:{}", path_.string(), row.line);
+}
 
 const Column* TextTable::find(const Names& names) const {
   for (const std::string& name : names) {
     if (const std::optional<size_t> exact = position_of(header, name)) return &columns[*exact];
     for (size_t j = 0; j < header.size(); ++j) {
-      if (split_words(lower_case(header[j]), " _") == split_words(lower_case(name), " _")) return &columns[j];
+      if (split_words(folded(header[j]), " _") == split_words(folded(name), " _")) return &columns[j];
     }
   }
   return nullptr;
@@ -149,8 +114,13 @@ const Column& TextTable::at(const Names& names, const Path& path) const {
 }
 
 TextTable read_text_table(const Path& path) {
-  if (lower_case(path.extension().string()) == ".xlsx") return read_workbook(path);
+  if (position_of({".xlsx", ".xlsm"}, lower_case(path.extension().string()))) return read_workbook(path);
   DelimitedReader reader(path);
+  reader.require_certain_header();
+  if (reader.header().size() > kMostTableColumns) {
+    throw InputError("{}: it has over {}, which only a matrix may have.", path.string(),
+                     count_of(kMostTableColumns, "column"));
+  }
   std::vector<Names> values(reader.header().size());
   while (reader.next()) {
     for (size_t j = 0; j < values.size(); ++j) {

@@ -4,7 +4,7 @@
 
 #include "harness/core/text.hpp"
 #include "harness/data/table.hpp"
-#include "harness/io/record_reader.hpp"
+#include "harness/io/dialect.hpp"
 
 namespace phenoproof {
 
@@ -22,13 +22,27 @@ class DelimitedReader {
   /// Valid until the next row.
   const std::vector<std::string_view>& fields() const { return fields_; }
   /// "file:line" of the current row.
-  std::string where() const;
+  std::string where() const { return where(row_); }
+
+  /// In place of next(), for callers that split rows on several threads: the next row that is not empty.
+  std::optional<TextRecord> next_record();
+  char separator() const { return dialect_.separator; }
+  std::string where(const TextRecord& row) const;
+  /// Throws unless the row's fields, and those up to its last filled one, fit the header.
+  void check_width(const TextRecord& row, size_t width, size_t filled) const;
+  double share_read() const { return records_.share_read(); }
+
+  /// Throws if the header may stand one column too far left. In a matrix, every column of values has a name,
+  /// so there is no doubt.
+  void require_certain_header() const;
 
  private:
+  std::optional<TextRecord> next_filled();
+
   Path path_;
   RecordReader records_;
   std::deque<TextRecord> read_ahead_;
-  char separator_ = ',';
+  Dialect dialect_;
   Names header_;
   TextRecord row_{};
   std::vector<std::string_view> fields_;

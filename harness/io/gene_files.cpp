@@ -58,7 +58,8 @@ std::optional<Names> read_gene_names(const Path& path) {
   if (lines > 1 && genes.size() > lines) return {};
   std::erase(genes, "");
   if (!genes.empty() &&
-      position_of({"gene", "genes", "symbol", "gene_symbol", "gene symbol", "x"}, lower_case(genes[0])))
+      position_of({"gene", "genes", "symbol", "gene_symbol", "gene symbol", "gene_name", "gene name", "x"},
+                  lower_case(genes[0])))
     genes.erase(genes.begin());
   return genes;
 }

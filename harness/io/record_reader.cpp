@@ -1,54 +1,81 @@
 #include "harness/io/record_reader.hpp"
 
-#include <zlib.h>
-
 #include <utility>
 
 #include "harness/core/error.hpp"
+#include "harness/core/unicode.hpp"
 
 namespace phenoproof {
 namespace {
 
-// A quote opens only at the start of a field; elsewhere, as in 5" disk, it is text.
-bool ends_inside_quotes(std::string_view text) {
-  size_t at = text.find('"');
-  while (at != std::string_view::npos) {
+constexpr size_t kBytesAtOnce = size_t{1} << 16U;
+constexpr size_t kMostMegabytesInRow = 256;
+constexpr size_t kMostMegabytesOfWideText = 512;
+constexpr size_t kMostLinesInRow = 200;
+
+// A quote opens only at the start of a field; elsewhere, as in 5" disk, it is text. The search starts at
+// `from`, and gives the quote that is left open, or npos.
+size_t unclosed_quote(std::string_view text, size_t from) {
+  constexpr std::string_view separators = ",;\t|";
+  for (size_t at = text.find('"', from); at != std::string_view::npos; at = text.find('"', at + 1)) {
     const size_t before = at == 0 ? std::string_view::npos : text.find_last_not_of(' ', at - 1);
-    if (before == std::string_view::npos ||
-        std::string_view(",;\t|\"").find(text[before]) != std::string_view::npos) {
-      at = text.find('"', at + 1);
-      if (at == std::string_view::npos) return true;
+    if (before == std::string_view::npos || separators.find(text[before]) != std::string_view::npos ||
+        (text[before] == '"' && before + 1 < at)) {
+      const size_t open = std::exchange(at, closing_quote(text, at, separators));
+      if (at == std::string_view::npos) return open;
     }
-    at = text.find('"', at + 1);
   }
-  return false;
+  return std::string_view::npos;
 }
 
 }  // namespace
 
-RecordReader::RecordReader(const Path& path) : path_(path), file_(gzopen(path.c_str(), "rb"), gzclose) {
-  if (!file_)
-    throw InputError("{}: cannot be read: {}.", path.string(), std::generic_category().message(errno));
+size_t closing_quote(std::string_view text, size_t open, std::string_view separators) {
+  const auto ends_field = [&](size_t at) {
+    return at == text.size() || separators.find(text[at]) != std::string_view::npos;
+  };
+  bool in_escaped_pair = false;
+  for (size_t at = text.find('"', open + 1); at != std::string_view::npos; at = text.find('"', at + 1)) {
+    const bool doubled = text.substr(at + 1).starts_with('"');
+    // A field may also simply end in a backslash, as a Windows folder does.
+    if (text[at - 1] == '\\' && (in_escaped_pair || (doubled ? ends_field(at + 2) : !ends_field(at + 1)))) {
+      in_escaped_pair = !in_escaped_pair;
+    } else if (doubled) {
+      ++at;
+    } else {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
+RecordReader::RecordReader(const Path& path) : path_(path), bytes_(path) {
   refill();
+  if (has_wide_mark(buffer_)) read_wide_text();
   if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
 }
 
-bool RecordReader::refill() {
-  buffer_.resize(size_t{1} << 18U);
-  const int count = gzread(file_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
-  int status = Z_OK;
-  const char* const reason = gzerror(file_.get(), &status);
-  if (status != Z_OK) throw InputError("{}. The file is damaged or cut short.", reason);
-  buffer_.resize(static_cast<size_t>(count));
-  position_ = 0;
-  if (buffer_.find('\0') != std::string::npos) {
-    throw InputError("{}: this is not UTF-8 text (it may be UTF-16 or a workbook). Save it as CSV UTF-8.",
-                     path_.string());
-  }
-  return count > 0;
+void RecordReader::read_wide_text() {
+  std::string whole;
+  do {
+    whole += buffer_;
+    if (whole.size() > kMostMegabytesOfWideText << 20U) {
+      throw InputError("{}: over {} MB of UTF-16 cannot be read. Save it as CSV UTF-8.", path_.string(),
+                       kMostMegabytesOfWideText);
+    }
+  } while (refill());
+  if (whole.size() % 2 != 0) throw InputError("{}: this UTF-16 text is cut short.", path_.string());
+  buffer_ = from_wide(whole);
 }
 
-bool RecordReader::append_line(std::string& text) {
+bool RecordReader::refill() {
+  buffer_.resize(kBytesAtOnce);
+  buffer_.resize(bytes_.read(buffer_.data(), buffer_.size()));
+  position_ = line_feed_ = 0;
+  return !buffer_.empty();
+}
+
+bool RecordReader::append_line(TextRecord& record) {
   bool found = false;
   while (position_ < buffer_.size() || refill()) {
     if (std::exchange(after_return_, false) && buffer_[position_] == '\n') {
@@ -56,12 +83,23 @@ bool RecordReader::append_line(std::string& text) {
       continue;
     }
     found = true;
-    std::string_view rest = std::string_view(buffer_).substr(position_);
-    rest = rest.substr(0, rest.find('\n'));
+    if (line_feed_ <= position_) line_feed_ = buffer_.find('\n', position_);
+    std::string_view rest = std::string_view(buffer_).substr(position_, line_feed_ - position_);
     rest = rest.substr(0, rest.find('\r'));
-    text += rest;
+    if (rest.find('\0') != std::string_view::npos) {
+      throw InputError(
+          "{}:{}: this is not UTF-8 text. It may be a workbook, or packed by a program other than gzip. Save "
+          "it as CSV UTF-8.",
+          path_.string(), line_ + 1);
+    }
+    if (record.text.size() + rest.size() > kMostMegabytesInRow << 20U) {
+      throw InputError("{}:{}: a row of over {} MB cannot be read. Save the data as .h5ad.", path_.string(),
+                       record.line, kMostMegabytesInRow);
+    }
+    record.text += rest;
     position_ += rest.size();
-    if (position_ == buffer_.size()) continue;
+    record.unended = position_ == buffer_.size();
+    if (record.unended) continue;
     after_return_ = buffer_[position_++] == '\r';
     break;
   }
@@ -70,15 +108,22 @@ bool RecordReader::append_line(std::string& text) {
 }
 
 std::optional<TextRecord> RecordReader::next() {
-  constexpr size_t most_lines_in_a_field = 200;
   TextRecord record{"", line_ + 1};
-  if (!append_line(record.text)) return {};
-  while (ends_inside_quotes(record.text)) {
+  if (!append_line(record)) return {};
+  for (size_t open = unclosed_quote(record.text, 0); open != std::string::npos;
+       open = unclosed_quote(record.text, open)) {
     record.text += '\n';
-    if (line_ - record.line > most_lines_in_a_field || !append_line(record.text)) {
-      throw InputError("{}:{}: a quote opens here and is never closed.", path_.string(), record.line);
+    if (line_ - record.line + 1 >= kMostLinesInRow || !append_line(record)) {
+      throw InputError("{}:{}: a quote opens here and is not closed within {} lines.", path_.string(),
+                       record.line, kMostLinesInRow);
     }
   }
+  if (!is_utf8(record.text)) {
+    throw InputError(
+        "{}:{}: this is not UTF-8 text, so its accents and symbols are unknown. Save it as CSV UTF-8.",
+        path_.string(), record.line);
+  }
+  record.text = composed(std::move(record.text));
   return record;
 }
 

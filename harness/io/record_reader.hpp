@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
-#include "harness/core/files.hpp"
-
-struct gzFile_s;
+#include "harness/io/byte_stream.hpp"
 
 namespace phenoproof {
 
@@ -14,23 +11,34 @@ struct TextRecord {
   std::string text;
   /// Where it starts, from 1.
   size_t line;
+  /// The file ends in it, without a line end.
+  bool unended = false;
 };
 
-/// The lines of a plain or gzipped UTF-8 table. A line end inside a quoted field does not end its record.
+/// Where the quote that opens at `open` closes, or npos. A quote inside is doubled or, by R's write.table,
+/// has a backslash before it.
+size_t closing_quote(std::string_view text, size_t open, std::string_view separators);
+
+/// The lines of a plain or gzipped table, as UTF-8 with composed accents. A line end inside a quoted field
+/// does not end its record.
 class RecordReader {
  public:
   explicit RecordReader(const Path& path);
 
   std::optional<TextRecord> next();
+  double share_read() const { return bytes_.share_read(); }
 
  private:
-  bool append_line(std::string& text);
+  bool append_line(TextRecord& record);
   bool refill();
+  void read_wide_text();
 
   Path path_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  ByteStream bytes_;
   std::string buffer_;
   size_t position_ = 0;
+  /// The buffer's first line feed from `position_` on, if it is not before that.
+  size_t line_feed_ = 0;
   size_t line_ = 0;
   bool after_return_ = false;
 };

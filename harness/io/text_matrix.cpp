@@ -1,34 +1,124 @@
 #include "harness/io/text_matrix.hpp"
 
-#include <cmath>
+#include <array>
 
 #include "harness/core/error.hpp"
-#include "harness/data/number_reader.hpp"
-#include "harness/io/delimited.hpp"
+#include "harness/core/parallel.hpp"
+#include "harness/io/matrix_rows.hpp"
 
 namespace phenoproof {
 namespace {
 
-void read_values(const DelimitedReader& reader, const Indices& columns, MissingValues missing,
-                 NumberReader& numbers, SparseRow& row) {
-  row.resize(0);
-  for (size_t j = 0; j < columns.size(); ++j) {
-    const std::string_view text = reader.fields()[columns[j]];
-    if (text == "0" || text == "0.0") continue;
-    std::optional<double> number = numbers.read(text);
-    if (!number && missing == MissingValues::as_nan && means_missing(text)) number = kMissing;
-    if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
-      throw InputError(
-          "{}: expected a number in column '{}', found '{}'. {}", reader.where(), reader.header()[columns[j]],
-          text,
-          means_missing(text)
-              ? "A matrix cannot have missing values, unless its cohort says 'missing: mean' or 'missing: "
-                "keep'."
-              : "If the table mixes values with metadata, name its value columns under 'features'.");
+constexpr size_t kBytesInShare = size_t{1} << 18U;
+
+// Consecutive rows, which one thread parses. A fault waits its turn, so that the first in the file is
+// reported.
+struct RowShare {
+  std::vector<TextRecord> records;
+  std::vector<MatrixRow> rows;
+  NumberReader numbers;
+  std::exception_ptr fault;
+  /// How far into the file its rows reach.
+  double reach = 1;
+};
+
+using RowBatch = std::vector<RowShare>;
+
+class MatrixBuilder {
+ public:
+  MatrixBuilder(DelimitedReader& reader, const Indices& values, const Indices& others, MissingValues missing)
+      : dataset{.matrix = SparseRows(values.size()), .genes = pick(reader.header(), values)},
+        metadata(others.size()),
+        numbers(fresh_numbers(reader)),
+        reader_(reader),
+        parser_(reader, values, missing) {}
+
+  // While one batch is parsed, the next is read and the last is stored.
+  void read_all() {
+    const size_t shares = 4 * static_cast<size_t>(thread_count());
+    std::array<RowBatch, 3> batches{RowBatch(shares), RowBatch(shares), RowBatch(shares)};
+    fill(batches[1]);
+    // A small file is not worth waking threads for.
+    if (batches[1][1].records.empty()) {
+      parse(batches[1][0]);
+      return store(batches[1]);
     }
-    row.add(j, static_cast<float>(*number));
+    for (size_t rounds_left = 3; rounds_left > 0; rounds_left -= ended_ ? 1 : 0) {
+      parallel_for(shares + 2, [&](size_t task) {
+        if (task == 0) return fill(batches[0]);
+        if (task == 1) return store(batches[2]);
+        parse(batches[1][task - 2]);
+      });
+      std::rotate(batches.begin(), batches.begin() + 2, batches.end());
+    }
   }
-}
+
+  Dataset dataset;
+  std::vector<Names> metadata;
+  NumberReader numbers;
+
+ private:
+  // Spreadsheets write semicolons where the decimal mark is a comma.
+  static NumberReader fresh_numbers(const DelimitedReader& reader) {
+    return NumberReader(reader.separator() == ';');
+  }
+
+  void fill(RowBatch& batch) {
+    for (RowShare& share : batch) {
+      share.records.clear();
+      try {
+        for (size_t bytes = 0; bytes < kBytesInShare && !ended_;) {
+          std::optional<TextRecord> record = reader_.next_record();
+          ended_ = !record;
+          if (record) bytes += share.records.emplace_back(std::move(*record)).text.size();
+        }
+      } catch (const InputError&) {
+        share.fault = std::current_exception();
+        ended_ = true;
+      }
+      share.reach = ended_ ? 1 : reader_.share_read();
+    }
+  }
+
+  void parse(RowShare& share) const {
+    share.numbers = fresh_numbers(reader_);
+    share.rows.resize(share.records.size());
+    try {
+      for (size_t i = 0; i < share.rows.size(); ++i)
+        parser_.parse(share.records[i], share.numbers, share.rows[i]);
+    } catch (const InputError&) {
+      share.fault = std::current_exception();
+    }
+  }
+
+  void store(RowBatch& batch) {
+    for (RowShare& share : batch) {
+      if (share.fault) std::rethrow_exception(share.fault);
+      if (share.rows.empty()) continue;
+      numbers.add(share.numbers);
+      for (MatrixRow& row : share.rows) {
+        dataset.matrix.append(row.values);
+        dataset.cells.push_back(row.name.empty() ? fmt::format("row{:07}", dataset.cells.size() + 1)
+                                                 : std::move(row.name));
+        for (size_t j = 0; j < metadata.size(); ++j) metadata[j].push_back(std::move(row.others[j]));
+      }
+      make_room(share.reach);
+    }
+  }
+
+  // Growing to the likely size while the matrix is small spares copying it when it is large.
+  void make_room(double reach) {
+    const double likely = static_cast<double>(dataset.matrix.stored()) / std::max(reach, 0.01);
+    if (reach == 1 || likely <= room_) return;
+    room_ = 1.5 * likely;
+    dataset.matrix.reserve(static_cast<size_t>(room_));
+  }
+
+  DelimitedReader& reader_;
+  MatrixRowParser parser_;
+  bool ended_ = false;
+  double room_ = 0;
+};
 
 // A spreadsheet's sums would pass for a gene or a cell, and change every cell's normalisation.
 void refuse_totals(const Names& names, const Path& path) {
@@ -38,38 +128,55 @@ void refuse_totals(const Names& names, const Path& path) {
   }
 }
 
+// Numbers can be names, as Entrez ids and donors 1.1 and 1.2 are, but not zeros that repeat or long decimals.
+void refuse_values_as_names(const Names& names, std::string_view side, const Path& path) {
+  NumberReader numbers;
+  if (!std::ranges::all_of(names, [&](const std::string& name) { return numbers.read(name).has_value(); }))
+    return;
+  const auto is_zero = [&](const std::string& name) { return numbers.read(name) == 0.0; };
+  const auto is_measured = [](const std::string& name) {
+    return name.size() - std::min(name.find_first_of(".,"), name.size()) > 4;
+  };
+  if (std::ranges::count_if(names, is_zero) > 1 || std::ranges::any_of(names, is_measured)) {
+    throw InputError("{}: its first {} holds values ({}) where names should be. Save it with its names.",
+                     path.string(), side, list_some(names, 3));
+  }
+}
+
+bool has_second_gene_names(const Names& header) {
+  static const Names usual{"gene",   "geneid",     "genename",        "genesymbol",
+                           "symbol", "hgncsymbol", "externalgenename"};
+  std::string name = header.size() > 2 ? lower_case(header[1]) : "";
+  std::erase_if(name, [](char letter) { return letter == '_' || letter == ' ' || letter == '.'; });
+  return position_of(usual, name).has_value();
+}
+
 }  // namespace
 
 Dataset read_text_matrix(const Path& path, const ChooseColumns& choose, MissingValues missing) {
   DelimitedReader reader(path);
+  if (choose) reader.require_certain_header();
   const Names& header = reader.header();
+  const size_t name_columns = !choose && has_second_gene_names(header) ? 2 : 1;
   const Indices values =
-      choose ? choose(header) : indices_where(header.size(), [](size_t j) { return j > 0; });
+      choose ? choose(header) : indices_where(header.size(), [&](size_t j) { return j >= name_columns; });
   const Indices value_position = invert(values, header.size());
-  const Indices others =
-      indices_where(choose ? header.size() : 0, [&](size_t j) { return value_position[j] == kAbsent; });
+  const Indices others = indices_where(header.size(), [&](size_t j) { return value_position[j] == kAbsent; });
 
-  Dataset dataset{.matrix = SparseRows(values.size()), .genes = pick(header, values)};
-  std::vector<Names> metadata(others.size());
-  NumberReader numbers;
-  SparseRow row;
-  while (reader.next()) {
-    const bool named = value_position[0] == kAbsent;
-    if (named && reader.fields()[0].empty()) throw InputError("{}: this row has no name.", reader.where());
-    dataset.cells.push_back(named ? std::string(reader.fields()[0])
-                                  : fmt::format("row{:07}", dataset.cells.size() + 1));
-    read_values(reader, values, missing, numbers, row);
-    dataset.matrix.append(row);
-    for (size_t j = 0; j < others.size(); ++j) {
-      const std::string_view text = reader.fields()[others[j]];
-      metadata[j].emplace_back(means_missing(text) ? "" : text);
-    }
-  }
-  numbers.check_commas(path.string());
+  MatrixBuilder builder(reader, values, others, missing);
+  builder.read_all();
+  Dataset dataset = std::move(builder.dataset);
+  builder.numbers.check_commas(path.string());
   refuse_totals(dataset.cells, path);
-  if (!choose) refuse_totals(dataset.genes, path);
+  if (!choose) {
+    refuse_totals(dataset.genes, path);
+    refuse_values_as_names(dataset.genes, "row", path);
+    refuse_values_as_names(dataset.cells, "column", path);
+    if (name_columns == 2) dataset.other_names = std::move(builder.metadata[1]);
+    return dataset;
+  }
   for (size_t j = 0; j < others.size(); ++j) {
-    if (!dataset.metadata.emplace(header[others[j]], Column(metadata[j])).second) {
+    if (!dataset.metadata.emplace(header[others[j]], Column(builder.metadata[j])).second) {
       throw InputError("{}: two columns are named '{}'.", path.string(), header[others[j]]);
     }
   }

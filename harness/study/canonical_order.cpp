@@ -1,6 +1,7 @@
 #include "harness/study/canonical_order.hpp"
 
 #include "harness/core/error.hpp"
+#include "harness/core/unicode.hpp"
 
 namespace phenoproof {
 namespace {
@@ -41,6 +42,28 @@ void rename_namesakes(Names& genes, const SparseRows& matrix, const Indices& cel
   }
 }
 
+// 2-Sep, Sep-02 or 2024-09-02, which a spreadsheet makes of SEPT2.
+bool looks_like_date(const std::string& gene) {
+  static const Names months{"feb", "mar", "apr", "sep", "oct", "nov", "dec"};
+  const Names parts = split_words(lower_case(gene), "-/");
+  const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
+  if (parts.size() == 3) return std::ranges::all_of(parts, is_number);
+  // Oct-4 is how some write a real gene.
+  return parts.size() == 2 &&
+         ((is_number(parts[0]) && position_of(months, parts[1])) ||
+          (position_of(months, parts[0]) && is_number(parts[1]) && parts[1].size() == 2));
+}
+
+void note_dates(const Names& genes, Names& notes) {
+  const Indices dates = indices_where(genes.size(), [&](size_t j) { return looks_like_date(genes[j]); });
+  if (dates.empty()) return;
+  notes.push_back(
+      fmt::format("A spreadsheet seems to have turned {} into dates ({}). They are kept as they are and "
+                  "match no gene list, "
+                  "since 1-Mar could be MARC1 or MARCH1.",
+                  count_of(dates.size(), "gene name"), list_some(distinct(pick(genes, dates)))));
+}
+
 }  // namespace
 
 Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& notes) {
@@ -48,6 +71,10 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
     throw InputError("{}: it has {} and {}.", source, count_of(dataset.cells.size(), "cell"),
                      count_of(dataset.genes.size(), "gene"));
   }
+  for (Names* names : {&dataset.cells, &dataset.genes}) {
+    for (std::string& name : *names) name = tidied(name);
+  }
+  note_dates(dataset.genes, notes);
   if (position_of(dataset.cells, "") || position_of(dataset.genes, ""))
     throw InputError("{}: a column has no name.", source);
   if (const Names repeats = repeated(dataset.cells); !repeats.empty()) {

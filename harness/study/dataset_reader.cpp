@@ -31,6 +31,7 @@ Indices feature_columns(const Setting& features, const Names& header) {
 // The side of the table whose names the metadata knows is the cells.
 bool has_genes_in_rows(const Dataset& table, const CohortSpec& spec,
                        const std::vector<MetadataFile>& metadata) {
+  if (!table.other_names.empty()) return true;
   if (spec.genes_in_rows) return *spec.genes_in_rows;
   for (const MetadataFile& file : metadata) {
     const size_t as_rows = file.matches(table.cells);

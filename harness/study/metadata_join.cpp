@@ -3,13 +3,17 @@
 #include <cctype>
 #include <unordered_map>
 
+#include "harness/core/unicode.hpp"
+
 namespace phenoproof {
 namespace {
 
 // What R's make.names does to a column name.
-std::string as_r_writes(std::string name) {
+std::string as_r_writes(const std::string& original) {
+  std::string name = original;
   for (char& letter : name) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_') letter = '.';
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' && (letter & 0x80) == 0)
+      letter = '.';
   }
   return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) != 0 ? "X" + name : name;
 }
@@ -19,9 +23,33 @@ struct Matching {
   Indices keys;
   size_t found = 0;
   size_t repaired = 0;
+  size_t recased = 0;
 };
 
-// Exact matches first. What is left is matched as R would have written it, where that pairs names one to one.
+// Matches the names and keys that are still free and have the same spelling, where that pairs them one to
+// one.
+size_t match_alike(const Names& names, const Names& keys, std::string (*spelling)(const std::string&),
+                   Matching& matching) {
+  if (matching.found == std::min(names.size(), keys.size())) return 0;
+  const Indices taken = invert(matching.keys, keys.size());
+  std::unordered_map<std::string, std::pair<Indices, Indices>> alike;
+  for (uint32_t key = 0; key < taken.size(); ++key) {
+    if (taken[key] == kAbsent) alike[spelling(keys[key])].second.push_back(key);
+  }
+  for (uint32_t i = 0; i < names.size(); ++i) {
+    const auto entry = matching.keys[i] == kAbsent ? alike.find(spelling(names[i])) : alike.end();
+    if (entry != alike.end()) entry->second.first.push_back(i);
+  }
+  const size_t before = matching.found;
+  for (const auto& [text, sides] : alike) {
+    if (sides.first.size() != 1 || sides.second.size() != 1) continue;
+    matching.keys[sides.first[0]] = sides.second[0];
+    ++matching.found;
+  }
+  return matching.found - before;
+}
+
+// Exact matches first, then as R would have written them, then whatever their letter case.
 Matching match_names(const Names& names, const Names& sorted_keys) {
   Matching matching{Indices(names.size(), kAbsent)};
   for (size_t i = 0; i < names.size(); ++i) {
@@ -30,21 +58,9 @@ Matching match_names(const Names& names, const Names& sorted_keys) {
     matching.keys[i] = static_cast<uint32_t>(key - sorted_keys.begin());
     ++matching.found;
   }
-  if (matching.found == std::min(names.size(), sorted_keys.size())) return matching;
-  const Indices taken = invert(matching.keys, sorted_keys.size());
-  std::unordered_map<std::string, std::pair<Indices, Indices>> alike;
-  for (uint32_t key = 0; key < taken.size(); ++key) {
-    if (taken[key] == kAbsent) alike[as_r_writes(sorted_keys[key])].second.push_back(key);
-  }
-  for (uint32_t i = 0; i < names.size(); ++i) {
-    if (matching.keys[i] == kAbsent) alike[as_r_writes(names[i])].first.push_back(i);
-  }
-  for (const auto& [spelling, sides] : alike) {
-    if (sides.first.size() != 1 || sides.second.size() != 1) continue;
-    matching.keys[sides.first[0]] = sides.second[0];
-    ++matching.repaired;
-  }
-  matching.found += matching.repaired;
+  matching.repaired = match_alike(names, sorted_keys, as_r_writes, matching);
+  matching.recased = match_alike(
+      names, sorted_keys, [](const std::string& name) { return folded(name); }, matching);
   return matching;
 }
 
@@ -160,12 +176,28 @@ Column merge(const Column& own, const Column& joined, size_t& conflicts) {
   return conflicts > 0 ? joined : Column(values);
 }
 
+// P1 and p1 would count as two patients, and could fall on both sides of a split.
+void note_case_twins(const Column& column, const std::string& name, const std::string& path, Names& notes) {
+  std::unordered_map<std::string, const std::string*> seen;
+  for (const std::string& level : column.levels()) {
+    const auto [twin, is_new] = seen.try_emplace(folded(level), &level);
+    if (is_new) continue;
+    notes.push_back(
+        fmt::format("Column '{}' of {} has both '{}' and '{}', which are taken to differ. If they are "
+                    "the same, spell them alike.",
+                    name, path, *twin->second, level));
+    return;
+  }
+}
+
 }  // namespace
 
 size_t MetadataFile::matches(const Names& names) const {
   size_t most = 0;
-  for (const uint32_t key : possible_keys(*this))
-    most = std::max(most, match_names(names, table.columns[key].levels()).found);
+  for (const uint32_t key : possible_keys(*this)) {
+    const Names& levels = table.columns[key].levels();
+    if (std::min(levels.size(), names.size()) > most) most = std::max(most, match_names(names, levels).found);
+  }
   return most;
 }
 
@@ -183,12 +215,22 @@ void join_metadata(const MetadataFile& file, const CohortSpec& spec, Cohort& coh
         fmt::format("{} matched {} only after allowing for R's rewriting of names, such as '-' to '.'.",
                     count_of(join.matching.repaired, join.target.unit + " name"), path));
   }
+  if (join.matching.recased > 0) {
+    notes.push_back(fmt::format("{} matched {} only after ignoring letter case.",
+                                count_of(join.matching.recased, join.target.unit + " name"), path));
+  }
+  for (const std::string_view unit : {"sample", "patient"}) {
+    const Setting* const column = spec.find(unit);
+    if (const auto j = column != nullptr ? position_of(file.table.header, column->text) : std::nullopt)
+      note_case_twins(file.table.columns[*j], column->text, path, notes);
+  }
   for (size_t j = 0; j < file.table.header.size(); ++j) {
     const std::string& name = file.table.header[j];
     if (name.empty()) continue;
     Column joined = file.table.columns[j].select(join.rows);
     const size_t first = *position_of(file.table.header, name);
-    if (first != j && file.table.columns[first].select(join.rows).codes() != joined.codes()) {
+    const Column namesake = first != j ? file.table.columns[first].select(join.rows) : Column();
+    if (first != j && (namesake.codes() != joined.codes() || namesake.levels() != joined.levels())) {
       file.spec.path.fail("{} has two different columns named '{}'.", path, name);
     }
     if (!cohort.metadata.contains(name)) {

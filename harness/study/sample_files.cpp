@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/core/unicode.hpp"
 #include "harness/io/delimited.hpp"
 
 namespace phenoproof {
@@ -12,6 +13,17 @@ std::string plain_name(const Path& path) {
   return (path.extension() == ".gz" ? path.stem() : path).stem().string();
 }
 
+// A sheet made on Windows has backslashes, and a file from macOS may have its accents after their letters.
+std::string as_on_disk(const std::string& written, const Path& folder) {
+  std::string slashed = written;
+  std::ranges::replace(slashed, '\\', '/');
+  std::error_code unreadable;
+  for (const std::string& name : {written, slashed, decomposed(slashed)}) {
+    if (exists(folder / name, unreadable)) return name;
+  }
+  return written;
+}
+
 std::vector<SampleFile> read_sheet(const Setting& files, InputFiles& inputs) {
   files.allow_keys({"sheet", "path"});
   const Path sheet = inputs.find(files.at("sheet"));
@@ -20,7 +32,8 @@ std::vector<SampleFile> read_sheet(const Setting& files, InputFiles& inputs) {
       files.find("path") != nullptr ? Names{files.at("path").as_text()} : Names{"file", "path"}, sheet);
   std::vector<SampleFile> listed;
   for (size_t row = 0; row < paths.size(); ++row) {
-    const Setting path = Setting::scalar("", paths[row], fmt::format("{}: row {}", sheet.string(), row + 1));
+    const Setting path = Setting::scalar("", as_on_disk(paths[row], sheet.parent_path()),
+                                         fmt::format("{}: row {}", sheet.string(), row + 1));
     if (paths.missing(row)) path.fail("it names no file.");
     SampleFile& file = listed.emplace_back(SampleFile{inputs.find(path, sheet.parent_path()), {}});
     for (size_t j = 0; j < table.header.size(); ++j) {

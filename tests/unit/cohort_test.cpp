@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "harness/expression/gene_matching.hpp"
 #include "harness/study/cohort_loader.hpp"
 #include "harness/study/selection.hpp"
 #include "tests/support/support.hpp"
@@ -76,6 +77,57 @@ TEST_F(CohortFiles, RepeatedGenesAreNamedWhateverTheirOrder) {
   EXPECT_THAT(first->genes, ElementsAre("NKX2-1", "TBCE", "TBCE#2"));
   EXPECT_THAT(first->matrix.dense_row(0), ElementsAre(1, 3, 1));
   EXPECT_EQ(load().cohort->digest, first->digest);
+}
+
+TEST_F(CohortFiles, GenesTurnedIntoDatesAreKeptApartWithAWarning) {
+  folder.write("counts.csv", "gene,c-1,c-2\n1-Mar,1,0\n2-Sep,1,1\n1-Mar,3,4\nOct-4,1,1\n");
+  const LoadedCohort loaded = load();
+  EXPECT_THAT(loaded.cohort->genes, ElementsAre("1-Mar", "1-Mar#2", "2-Sep", "Oct-4"));
+  EXPECT_THAT(loaded.notes, Contains(HasSubstr("3 gene names into dates (1-Mar, 2-Sep)")));
+  EXPECT_THAT(match_genes({{"MARC1", "MARCH1"}}, {loaded.cohort->genes}), Each(kAbsent));
+}
+
+TEST_F(CohortFiles, LabelsMatchWhateverTheirCaseAccentsAndSpaces) {
+  folder.write("cells.csv", "cell,sample\nc-1,S\u00E91\nc-2,S\u00E91\nc-3,s2\nc-4,s3\n");
+  folder.write("samples.csv",
+               "sample,response\nse\u03011,E\u0301LEV\u00C9\u00A0\ns2,trop\u00A0bas\n S3,Trop bas\n");
+  EXPECT_THAT(load().notes, Contains(HasSubstr("2 sample names matched samples.csv only after ignoring")));
+  EXPECT_THAT(select("outcome: {column: response, positive: \u00E9lev\u00E9}").outcomes->values,
+              ElementsAre(1, 1, 0, 0));
+}
+
+TEST_F(CohortFiles, ASecondColumnOfSymbolsNamesTheGenes) {
+  folder.write("counts.csv", "gene_id,Gene Symbol,c-1,c-2\nENSG2,IL7R,1,2\nENSG1,CCR7,3,4\n");
+  const auto cohort = load().cohort;
+  EXPECT_THAT(cohort->other_names, ElementsAre("CCR7", "IL7R"));
+  EXPECT_EQ(dense_from(cohort->matrix), (Dense{{3, 1}, {4, 2}}));
+}
+
+TEST_F(CohortFiles, PatientsThatDifferOnlyInCaseAreNoted) {
+  folder.write("samples.csv", "sample,donor\ns1,P1\ns2,p1\ns3,P2\n");
+  EXPECT_THAT(load("patient: donor").notes, Contains(HasSubstr("has both 'P1' and 'p1'")));
+}
+
+TEST_F(CohortFiles, OneFileASampleMayRepeatBarcodes) {
+  folder.write("s1.tsv", "AAC-1\tAAG-1\nA\t1\t2\nB\t3\t4\n");
+  folder.write("se\u03012.tsv", "gene;AAC-1\nB;5\nA;6\n");
+  folder.write("sheet.csv", "File,sample\ns1.tsv,x\nse\u03012.tsv,y\n");
+  for (const std::string files : {"{sheet: sheet.csv}, sample: sample", "'s*.tsv', sample: file"}) {
+    InputFiles inputs(folder.path());
+    const CohortSpec several(parse_yaml("{rows: genes, files: " + files + "}", "study").renamed("test"));
+    const auto cohort = load_cohort(several, inputs).cohort;
+    EXPECT_EQ(dense_from(cohort->matrix), (Dense{{1, 3}, {2, 4}, {6, 5}}));
+    EXPECT_EQ(cohort->cells[2], cohort->samples[2] + "_AAC-1");
+    EXPECT_THAT(cohort->samples.codes(), ElementsAre(0, 0, 1));
+  }
+}
+
+TEST_F(CohortFiles, PencilsOwnInputsLoadAsRWritesThem) {
+  folder.write("counts.csv", "\"\",\"c-1\",\"c-2\",\"c-3\"\n\"A\",-0.5,-0.5,1\n\"B\",1.25,-0.625,-0.625\n");
+  folder.write("labels.csv", "\"\",\"x\"\n\"c-3\",\"R\"\n\"c-1\",\"NR\"\n\"c-2\",\"R\"\n");
+  const std::string keys = "{metadata: labels.csv, sample: none, outcome: {column: x, positive: R}}";
+  EXPECT_EQ(load(keys).cohort->scale, Scale::scaled);
+  EXPECT_THAT(select(keys).outcomes->values, ElementsAre(0, 1, 1));
 }
 
 TEST_F(CohortFiles, LogsDeclaredAsCountsAreRefused) {
