@@ -7,3 +7,5 @@ endfunction()
 
 phenoproof_fuzzer(gene_files phenoproof_io)
 phenoproof_fuzzer(table phenoproof_io)
+phenoproof_fuzzer(study phenoproof_app)
+phenoproof_fuzzer(workbook phenoproof_io PkgConfig::zip)
