@@ -30,7 +30,7 @@ bool has_no_value(std::string_view text) {
 
 }  // namespace
 
-DelimitedReader::DelimitedReader(const Path& path) : path_(path), records_(path) {
+DelimitedReader::DelimitedReader(const Path& path, Bytes allowed) : path_(path), records_(path, allowed) {
   for (size_t bytes = 0; read_ahead_.size() < (bytes < kBytesToInspect ? kRowsToInspect : 9);) {
     std::optional<TextRecord> record = next_filled();
     if (!record) break;
@@ -115,7 +115,7 @@ const Column& TextTable::at(const Names& names, const Path& path) const {
 
 TextTable read_text_table(const Path& path) {
   if (position_of({".xlsx", ".xlsm"}, lower_case(path.extension().string()))) return read_workbook(path);
-  DelimitedReader reader(path);
+  DelimitedReader reader(path, Bytes::utf8);
   reader.require_certain_header();
   if (reader.header().size() > kMostTableColumns) {
     throw InputError("{}: it has over {}, which only a matrix may have.", path.string(),

@@ -12,7 +12,7 @@ namespace phenoproof {
 /// missing corner cell are worked out from the first rows. Fields are trimmed and empty rows skipped.
 class DelimitedReader {
  public:
-  explicit DelimitedReader(const Path& path);
+  explicit DelimitedReader(const Path& path, Bytes allowed = Bytes::any);
 
   /// A missing corner cell is given as empty.
   const Names& header() const { return header_; }

@@ -49,7 +49,7 @@ size_t closing_quote(std::string_view text, size_t open, std::string_view separa
   return std::string_view::npos;
 }
 
-RecordReader::RecordReader(const Path& path) : path_(path), bytes_(path) {
+RecordReader::RecordReader(const Path& path, Bytes allowed) : path_(path), bytes_(path), allowed_(allowed) {
   refill();
   if (has_wide_mark(buffer_)) read_wide_text();
   if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
@@ -118,6 +118,7 @@ std::optional<TextRecord> RecordReader::next() {
                        record.line, kMostLinesInRow);
     }
   }
+  if (allowed_ == Bytes::any) return record;
   if (!is_utf8(record.text)) {
     throw InputError(
         "{}:{}: this is not UTF-8 text, so its accents and symbols are unknown. Save it as CSV UTF-8.",

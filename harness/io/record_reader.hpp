@@ -15,6 +15,9 @@ struct TextRecord {
   bool unended = false;
 };
 
+/// Our own tables may hold any bytes that a name in a study or an h5ad had.
+enum class Bytes { utf8, any };
+
 /// Where the quote that opens at `open` closes, or npos. A quote inside is doubled or, by R's write.table,
 /// has a backslash before it.
 size_t closing_quote(std::string_view text, size_t open, std::string_view separators);
@@ -23,7 +26,7 @@ size_t closing_quote(std::string_view text, size_t open, std::string_view separa
 /// does not end its record.
 class RecordReader {
  public:
-  explicit RecordReader(const Path& path);
+  explicit RecordReader(const Path& path, Bytes allowed = Bytes::utf8);
 
   std::optional<TextRecord> next();
   double share_read() const { return bytes_.share_read(); }
@@ -35,6 +38,7 @@ class RecordReader {
 
   Path path_;
   ByteStream bytes_;
+  Bytes allowed_;
   std::string buffer_;
   size_t position_ = 0;
   /// The buffer's first line feed from `position_` on, if it is not before that.

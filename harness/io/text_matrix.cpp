@@ -154,7 +154,7 @@ bool has_second_gene_names(const Names& header) {
 }  // namespace
 
 Dataset read_text_matrix(const Path& path, const ChooseColumns& choose, MissingValues missing) {
-  DelimitedReader reader(path);
+  DelimitedReader reader(path, Bytes::utf8);
   if (choose) reader.require_certain_header();
   const Names& header = reader.header();
   const size_t name_columns = !choose && has_second_gene_names(header) ? 2 : 1;

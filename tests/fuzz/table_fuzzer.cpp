@@ -10,7 +10,7 @@ using namespace phenoproof;
 // The matrix reader's short cuts must give what reading field by field does.
 static void require_same_values(const Path& path, const Dataset& dataset) {
   const Matrix matrix(dataset.matrix);
-  DelimitedReader reader(path);
+  DelimitedReader reader(path, Bytes::utf8);
   for (size_t row = 0; reader.next(); ++row) {
     size_t column = reader.header().size() - matrix.columns();
     for (const float value : matrix.dense_row(row)) {

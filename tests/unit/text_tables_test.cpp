@@ -96,7 +96,8 @@ TEST(TextMatrix, RowsAndTheFirstFaultAreTheSameOnAnyThreads) {
     ASSERT_EQ(dataset.matrix.stored(), rows);
     const Matrix matrix(dataset.matrix);
     for (size_t i = 0; i < rows; ++i) ASSERT_EQ(matrix.dense_row(i)[i % 499], i + 1);
-    EXPECT_THAT(error_of([&] { read_matrix(text + "short,1\n" + text + "\"open"); }), HasSubstr("csv:3002:"));
+    EXPECT_THAT(error_of([&] { read_matrix(fmt::format("{0}short,1\n{0}\"open", text)); }),
+                HasSubstr("csv:3002:"));
   }
   set_thread_count(0);
 }
@@ -144,7 +145,7 @@ TEST(Limits, YamlBeyondThemIsRefused) {
   EXPECT_THAT(refusal("a: &a " + times(100'000, "x") + "\nb: [" + times(1000, "*a, ") + "]"),
               HasSubstr("64 MB"));
   EXPECT_THAT(refusal("&a [*a]"), HasSubstr("Check its aliases"));
-  EXPECT_THAT(refusal(std::string(9'000'000, '#')), HasSubstr("over 8 MB"));
+  EXPECT_THAT(refusal(times(9000, std::string(1000, '#'))), HasSubstr("over 8 MB"));
   EXPECT_THAT(refusal(","), HasSubstr("not valid YAML"));
 }
 
