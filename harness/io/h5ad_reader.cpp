@@ -97,7 +97,7 @@ SparseRows read_matrix(const Hdf5Object& object) {
   return read_compressed(object, size(1), size(0)).transposed();
 }
 
-Names list_matrices(const Hdf5Object& file) {
+Names matrices_in(const Hdf5Object& file) {
   Names names;
   if (file.has("X")) names.emplace_back("X");
   if (file.has("raw/X")) names.emplace_back("raw");
@@ -155,16 +155,18 @@ void read_embedding(const Hdf5Object& file, const std::string& named, Dataset& d
     return;
   }
   if (named.empty()) return;
-  throw InputError("{} has no embedding '{}'. {}", file.where(), named, suggest(named, list_matrices(file)));
+  throw InputError("{} has no embedding '{}'. {}", file.where(), named, suggest(named, matrices_in(file)));
 }
 
 }  // namespace
+
+Names h5ad_matrices(const Path& path) { return matrices_in(Hdf5Object::open(path)); }
 
 Dataset read_h5ad(const Path& path, const H5adOptions& options) {
   const std::string& matrix = options.matrix;
   const Hdf5Object file = Hdf5Object::open(path);
   if (!file.has("obs")) throw InputError("{}: it has no 'obs', so it is not an AnnData file.", path.string());
-  Dataset dataset{.cells = read_index(file.child("obs")), .other_matrices = list_matrices(file)};
+  Dataset dataset{.cells = read_index(file.child("obs")), .other_matrices = matrices_in(file)};
   if (!position_of(dataset.other_matrices, matrix)) {
     throw InputError("{}: it has no matrix '{}'. {}", path.string(), matrix,
                      suggest(matrix, dataset.other_matrices));

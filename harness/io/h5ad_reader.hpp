@@ -14,6 +14,9 @@ struct H5adOptions {
   std::string embedding = {};
 };
 
+/// What H5adOptions::matrix can be.
+Names h5ad_matrices(const Path& path);
+
 /// Reads an AnnData file's `obs` and one matrix, whether dense, CSR or CSC.
 Dataset read_h5ad(const Path& path, const H5adOptions& options = {});
 
