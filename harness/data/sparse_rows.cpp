@@ -1,11 +1,17 @@
 #include "harness/data/sparse_rows.hpp"
 
 #include <bit>
+#include <mutex>
 #include <utility>
 
 #include "harness/core/parallel.hpp"
 
 namespace phenoproof {
+
+SparseRows::SparseRows(size_t columns, std::vector<size_t> starts)
+    : columns_(columns), starts_(std::move(starts)) {
+  resize_entries(starts_.back());
+}
 
 void SparseRows::reserve(size_t entries) {
   narrow() ? narrow_columns_.reserve(entries) : wide_columns_.reserve(entries);
@@ -13,13 +19,41 @@ void SparseRows::reserve(size_t entries) {
 }
 
 void SparseRows::append(const SparseRow& row) {
-  if (narrow()) {
-    narrow_columns_.insert(narrow_columns_.end(), row.columns.begin(), row.columns.end());
-  } else {
-    wide_columns_.insert(wide_columns_.end(), row.columns.begin(), row.columns.end());
+  const size_t first = stored();
+  resize_entries(first + row.size());
+  set_columns(first, row.columns);
+  set_values(first, row.values);
+  starts_.push_back(stored());
+}
+
+void SparseRows::append(std::span<const SparseRows> parts) {
+  std::vector<size_t> firsts;
+  for (const SparseRows& part : parts) {
+    firsts.push_back(starts_.back());
+    for (size_t row = 1; row <= part.rows(); ++row) starts_.push_back(firsts.back() + part.starts_[row]);
   }
-  values_.insert(values_.end(), row.values.begin(), row.values.end());
-  starts_.push_back(values_.size());
+  resize_entries(starts_.back());
+  parallel_for(parts.size(), [&](size_t i) {
+    const SparseRows& part = parts[i];
+    if (narrow()) {
+      std::copy(part.narrow_columns_.begin(), part.narrow_columns_.end(), narrow_columns_.data() + firsts[i]);
+    } else {
+      set_columns(firsts[i], part.wide_columns_);
+    }
+    set_values(firsts[i], part.values_);
+  });
+}
+
+void SparseRows::set_columns(size_t first_entry, std::span<const uint32_t> columns) {
+  if (narrow()) {
+    std::copy(columns.begin(), columns.end(), narrow_columns_.data() + first_entry);
+  } else {
+    std::copy(columns.begin(), columns.end(), wide_columns_.data() + first_entry);
+  }
+}
+
+void SparseRows::set_values(size_t first_entry, std::span<const float> values) {
+  std::copy(values.begin(), values.end(), values_.data() + first_entry);
 }
 
 void SparseRows::read(size_t index, SparseRow& row) const {
@@ -47,19 +81,102 @@ void SparseRows::resize_entries(size_t count) {
   values_.resize(count);
 }
 
+namespace {
+
+struct ColumnCounts {
+  /// Where each column's entries will start, and their end.
+  std::vector<size_t> starts;
+  bool rows_sorted;
+};
+
+template <class Column>
+ColumnCounts count_columns(const std::vector<size_t>& starts, const Column* entries, size_t columns) {
+  ColumnCounts counted{std::vector<size_t>(columns + 1), true};
+  std::mutex mutex;
+  const size_t rows = starts.size() - 1;
+  parallel_blocks(rows, rows / static_cast<size_t>(thread_count()) + 1, [&](const Block& block) {
+    std::vector<size_t> counts(columns);
+    bool sorted = true;
+    for (size_t row = block.begin; row < block.end; ++row) {
+      Column last = 0;
+      for (const Column column : std::span(entries + starts[row], entries + starts[row + 1])) {
+        ++counts[column];
+        sorted &= std::exchange(last, column) <= column;
+      }
+    }
+    const std::lock_guard lock(mutex);
+    for (size_t j = 0; j < columns; ++j) counted.starts[j + 1] += counts[j];
+    counted.rows_sorted &= sorted;
+  });
+  std::partial_sum(counted.starts.begin(), counted.starts.end(), counted.starts.begin());
+  return counted;
+}
+
+}  // namespace
+
+// Each thread takes some columns, a band at a time, so that the places it writes to stay in the cache. That
+// needs sorted rows: others make one band.
+template <class Column>
+SparseRows SparseRows::transposed(const LargeVector<Column>& columns) const {
+  const Column* const entries = columns.data();
+  ColumnCounts counted = count_columns(starts_, entries, columns_);
+  SparseRows result(rows(), counted.starts);
+  constexpr size_t least_run = 48;
+  const size_t bands =
+      counted.rows_sorted ? std::min(columns_ / 512, stored() / (rows() + 1) / least_run) + 1 : 1;
+  const size_t band_width = columns_ / bands + 1;
+  const auto fill = [&]<class Row>(Row* to_rows, const Block& part) {
+    float* const to_values = result.values_.data();
+    const float* const values = values_.data();
+    size_t* const next = counted.starts.data();
+    std::vector<size_t> cursors = starts_;
+    for (size_t row = 0; part.begin > 0 && row < rows(); ++row)
+      cursors[row] = static_cast<size_t>(
+          std::lower_bound(entries + starts_[row], entries + starts_[row + 1], part.begin) - entries);
+    for (size_t begin = part.begin; begin < part.end; begin += band_width) {
+      const size_t limit = std::min(begin + band_width, part.end);
+      for (size_t row = 0; row < rows(); ++row) {
+        const size_t ahead = cursors[std::min(row + 4, rows())];
+        for (size_t line = 0; line < least_run + 16 && ahead + line < stored(); line += 16) {
+          __builtin_prefetch(entries + ahead + line);
+          __builtin_prefetch(values + ahead + line);
+        }
+        size_t entry = cursors[row];
+        for (const size_t end = starts_[row + 1]; entry < end && entries[entry] < limit; ++entry) {
+          const size_t place = next[entries[entry]]++;
+          to_rows[place] = static_cast<Row>(row);
+          to_values[place] = values[entry];
+        }
+        cursors[row] = entry;
+      }
+    }
+  };
+  parallel_blocks(
+      columns_, block_count(bands, static_cast<size_t>(thread_count())) * band_width, [&](const Block& part) {
+        result.narrow() ? fill(result.narrow_columns_.data(), part) : fill(result.wide_columns_.data(), part);
+      });
+  return result;
+}
+
 SparseRows SparseRows::transposed() const {
-  SparseRows result(rows());
-  result.resize_entries(stored());
-  result.starts_.assign(columns_ + 1, 0);
-  for (size_t entry = 0; entry < stored(); ++entry) ++result.starts_[column_at(entry) + 1];
-  std::partial_sum(result.starts_.begin(), result.starts_.end(), result.starts_.begin());
-  std::vector<size_t> next = result.starts_;
+  return narrow() ? transposed(narrow_columns_) : transposed(wide_columns_);
+}
+
+void SparseRows::keep_columns(const Indices& kept) {
+  const Indices destination = invert(kept, columns_);
+  size_t count = 0;
   for (size_t row = 0; row < rows(); ++row) {
-    for (size_t entry = starts_[row]; entry < starts_[row + 1]; ++entry) {
-      result.set_entry(next[column_at(entry)]++, row, values_[entry]);
+    for (size_t entry = std::exchange(starts_[row], count); entry < starts_[row + 1]; ++entry) {
+      const uint32_t column = destination[column_at(entry)];
+      if (column != kAbsent) set_entry(count++, column, values_[entry]);
     }
   }
-  return result;
+  starts_.back() = count;
+  columns_ = kept.size();
+  resize_entries(count);
+  if (!narrow() || wide_columns_.empty()) return;
+  const LargeVector<uint32_t> wide = std::move(wide_columns_);
+  set_columns(0, {wide.data(), count});
 }
 
 void SparseRows::reorder_columns(const Indices& order) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "harness/core/indices.hpp"
+#include "harness/data/large_vector.hpp"
 
 namespace phenoproof {
 
@@ -42,6 +44,8 @@ class SparseRows {
  public:
   SparseRows() = default;
   explicit SparseRows(size_t columns) : columns_(columns) {}
+  /// Row i has the entries from `starts[i]` to `starts[i + 1]`. Set them all before reading any.
+  SparseRows(size_t columns, std::vector<size_t> starts);
 
   size_t rows() const { return starts_.size() - 1; }
   size_t columns() const { return columns_; }
@@ -50,23 +54,32 @@ class SparseRows {
   void reserve(size_t entries);
   /// The row's columns must be below columns().
   void append(const SparseRow& row);
+  /// The rows of each part in turn. Their columns must be as many as here.
+  void append(std::span<const SparseRows> parts);
+  /// Threads may set different entries at once.
+  void set_columns(size_t first_entry, std::span<const uint32_t> columns);
+  void set_values(size_t first_entry, std::span<const float> values);
   void read(size_t index, SparseRow& row) const;
 
   SparseRows transposed() const;
   /// Makes column `order[j]` column j and sorts each row by column. Repeated entries are summed and zeros go.
   void reorder_columns(const Indices& order);
+  /// Leaves only these columns, which must ascend.
+  void keep_columns(const Indices& kept);
 
  private:
   bool narrow() const { return columns_ <= size_t{1} << 16U; }
   uint32_t column_at(size_t entry) const { return narrow() ? narrow_columns_[entry] : wide_columns_[entry]; }
   void set_entry(size_t entry, size_t column, float value);
+  template <class Column>
+  SparseRows transposed(const LargeVector<Column>& columns) const;
   void resize_entries(size_t count);
 
   size_t columns_ = 0;
   std::vector<size_t> starts_{0};
-  std::vector<uint16_t> narrow_columns_;
-  std::vector<uint32_t> wide_columns_;
-  std::vector<float> values_;
+  LargeVector<uint16_t> narrow_columns_;
+  LargeVector<uint32_t> wide_columns_;
+  LargeVector<float> values_;
 };
 
 }  // namespace phenoproof
