@@ -64,9 +64,24 @@ struct PredictRequest {
   Names overrides = {};
   bool training_scaling = false;
   int threads = 0;
+  /// Where to write the file again with its results; or empty.
+  Path h5ad = {};
 };
 
 ExitStatus predict_command(const PredictRequest& request, const Registry& registry, const Console& console);
+
+struct ExportRequest {
+  Path folder;
+  Path h5ad;
+  /// Optional if the study has only one.
+  std::string cohort = {};
+  int threads = 0;
+};
+
+ExitStatus export_command(const ExportRequest& request, const Console& console);
+
+/// The entry that an option names, or the only one.
+const Setting& chosen_entry(const Setting& entries, const std::string& name, const std::string& option);
 
 struct SimulateRequest {
   Path out;

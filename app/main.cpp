@@ -69,13 +69,25 @@ void add_predict(CLI::App& app, const Registry& registry, ExitStatus& status) {
   const auto request = std::make_shared<PredictRequest>();
   CLI::App& command = *app.add_subcommand("predict", "Apply a fitted model to new cells");
   command.add_option("results", request->folder, "The result folder that holds the model")->required();
-  command.add_option("file", request->file, "The new cells, as h5ad, 10x h5, CSV or TSV")->required();
+  command.add_option("file", request->file, "The new cells, in any format that a study reads")->required();
   command.add_option("--method", request->method, "The method's name in the study, if it has several");
   command.add_option("--out", request->out, "The folder to write (default: predictions/METHOD-FILE)");
+  command.add_option("--h5ad", request->h5ad, "Also write the cells, with their results, as this new file");
   command.add_flag("--training-scaling", request->training_scaling,
                    "Scale by the training cells even if the file has enough patients to scale itself");
   add_threads_and_overrides(command, *request, "Set a key of a cohort for the file, as in sample=biopsy");
   command.callback([&, request] { status = predict_command(*request, registry, {}); });
+}
+
+void add_export(CLI::App& app, ExitStatus& status) {
+  const auto request = std::make_shared<ExportRequest>();
+  CLI::App& command =
+      *app.add_subcommand("export", "Write a cohort with a run's labels and scores as an h5ad");
+  command.add_option("results", request->folder, "A result folder")->required();
+  command.add_option("--h5ad", request->h5ad, "The new file to write")->required();
+  command.add_option("--cohort", request->cohort, "The cohort's name in the study, if it has several");
+  add_threads(command, request->threads);
+  command.callback([&, request] { status = export_command(*request, {}); });
 }
 
 void add_simulate(CLI::App& app, ExitStatus& status) {
@@ -107,6 +119,7 @@ ExitStatus dispatch(int argc, char** argv) {
   add_check(app, status);
   add_report(app, status);
   add_predict(app, registry, status);
+  add_export(app, status);
   add_simulate(app, status);
   app.add_subcommand("list", "List the methods and perturbations, with their options")->callback([&] {
     status = list_command(registry, {});

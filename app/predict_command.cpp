@@ -4,7 +4,9 @@
 
 #include <fmt/ranges.h>
 
-#include "harness/io/tenx_reader.hpp"
+#include "app/write_back.hpp"
+#include "harness/io/input_kind.hpp"
+#include "harness/io/tenx_folder.hpp"
 #include "harness/results/provenance.hpp"
 #include "harness/results/table_files.hpp"
 #include "harness/study/linked_data.hpp"
@@ -14,14 +16,6 @@
 
 namespace phenoproof {
 namespace {
-
-const Setting& find_entry(const Setting& study, const std::string& name) {
-  const Setting& methods = study.at("methods");
-  if (name.empty() && methods.entries().size() == 1) return methods.items[0];
-  if (name.empty()) throw InputError("--method must name one of: {}.", list_some(methods.keys(), 20));
-  return methods.items[Setting{.kind = Setting::Kind::scalar, .text = name, .where = "--method"}.as_choice(
-      methods.keys())];
-}
 
 // A 10x file has no metadata, and holds one sample.
 void make_one_sample(Setting& cohort) {
@@ -34,16 +28,22 @@ void make_one_sample(Setting& cohort) {
 }
 
 // The new file is read as the training cohort was, so that the model meets the same kind of cell.
-CohortSpec describe_file(const PredictRequest& request, const Setting& study, const Setting& method) {
+CohortSpec describe_file(const PredictRequest& request, InputFiles& files, const Setting& study,
+                         const Setting& method) {
   const Setting* const train = method.find("train") != nullptr ? method.find("train") : study.find("train");
   const Setting* const test = method.find("test") != nullptr ? method.find("test") : study.find("test");
   const Setting& trained = train != nullptr ? study.at("cohorts").at(train->is_word("none") && test != nullptr
                                                                          ? test->as_names().at(0)
                                                                          : train->as_text())
                                             : study.at("cohorts").entries().at(0);
-  const std::string name = request.file.filename().string();
+  const Setting path{
+      .kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"};
+  const Path found = files.find(path);
+  const InputKind kind = kind_of_input(found);
+  const std::string name =
+      kind == InputKind::matrix_folder ? MatrixFolder(found).sample() : found.filename().string();
   Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
-  const bool is_text = request.file.extension() != ".h5ad" && request.file.extension() != ".h5";
+  const bool is_text = kind == InputKind::text;
   for (const Setting& entry : trained.entries()) {
     // Counts and linear values are plain to see, so the new file is free to hold logs instead.
     const bool inherited = position_of({"sample", "patient", "prepare", "keep", "min_cells", "order",
@@ -56,13 +56,12 @@ CohortSpec describe_file(const PredictRequest& request, const Setting& study, co
         fmt::format("the model's {0} (--set {0}=... changes it, and --set {0}=none drops it)", entry.key);
     cohort.set(entry.relocated(hint));
   }
-  cohort.set(
-      {.kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"});
+  cohort.set(path);
   for (const std::string& assignment : request.overrides) override_setting(cohort, assignment);
   cohort.allow_keys({"path", "matrix", "rows", "features", "values", "metadata", "sample", "patient",
                      "prepare", "keep", "min_cells", "order", "symbols", "former_symbols", "views", "clones",
                      "missing"});
-  if (request.file.extension() == ".h5" && cohort.find("metadata") == nullptr && is_tenx_file(request.file))
+  if ((kind == InputKind::tenx_h5 || kind == InputKind::matrix_folder) && cohort.find("metadata") == nullptr)
     make_one_sample(cohort);
   return CohortSpec(cohort);
 }
@@ -154,19 +153,27 @@ Names caveats(const SplitResult& split, const Scored& scored) {
 
 }  // namespace
 
+const Setting& chosen_entry(const Setting& entries, const std::string& name, const std::string& option) {
+  if (name.empty() && entries.entries().size() == 1) return entries.items[0];
+  if (name.empty()) throw InputError("{} must name one of: {}.", option, list_some(entries.keys(), 20));
+  return entries
+      .items[Setting{.kind = Setting::Kind::scalar, .text = name, .where = option}.as_choice(entries.keys())];
+}
+
 ExitStatus predict_command(const PredictRequest& request, const Registry& registry, const Console& console) {
   set_thread_count(request.threads);
+  if (!request.h5ad.empty()) check_h5ad_destination(request.h5ad);
   const Setting study = read_recorded_study(request.folder);
-  const Setting& entry = find_entry(study, request.method);
+  const Setting& entry = chosen_entry(study.at("methods"), request.method, "--method");
   const SavedModel saved = read_saved_model(request.folder, entry);
   const Fitted& fitted = saved.fitted;
-  const CohortSpec spec = describe_file(request, study, entry);
+  InputFiles files(".", read_recorded_study_folder(request.folder));
+  const CohortSpec spec = describe_file(request, files, study, entry);
   ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
                                           : request.out);
   if (exists(folder.path() / "provenance.json"))
     throw InputError("{} holds a study's results. Name another folder with --out.", folder.path().string());
 
-  InputFiles files(".", read_recorded_study_folder(request.folder));
   const LoadedCohort loaded = load_cohort(spec, files);
   const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
   const Selection selection = select_cells(prepared.cells, spec, spec.keep);
@@ -201,6 +208,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   folder.commit();
   console.print(fmt::format("{}\nWrote samples.csv and cells.csv.gz to {}\n",
                             as_terminal_text({"", {describe_samples(results)}}), folder.path().string()));
+  if (!request.h5ad.empty()) console.print(write_back(request.h5ad, spec, files, *loaded.cohort, results));
   return ExitStatus::done;
 }
 

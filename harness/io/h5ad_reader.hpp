@@ -6,7 +6,7 @@
 namespace phenoproof {
 
 struct H5adOptions {
-  /// X, raw, layers/NAME or obsm/NAME.
+  /// X, raw, layers/NAME, obsm/NAME, or one of the feature types of X.
   std::string matrix = "X";
   /// The column of `var` with the genes' symbols; by default one of the usual ones, or their ids.
   std::string symbols = {};

@@ -1,21 +1,39 @@
 #include "harness/io/hdf5_matrix.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "harness/core/error.hpp"
+#include "harness/core/parallel.hpp"
+#include "harness/io/hdf5_tiles.hpp"
 
 namespace phenoproof {
 namespace {
 
-// Matrices are read in pieces of about this many values, so that they are never held twice or dense.
-constexpr size_t kPieceSize = size_t{1} << 21U;
+// A job reads whole tiles that hold about this many values.
+constexpr size_t kJobValues = size_t{1} << 20U;
 
-void check_finite(const std::vector<float>& values, const Hdf5Object& object) {
-  const auto bad =
-      std::find_if(values.begin(), values.end(), [](float value) { return !std::isfinite(value); });
-  if (bad != values.end())
-    throw InputError("{}: it holds {}. A matrix cannot have missing or infinite values.", object.where(),
-                     *bad);
+size_t job_rows(const Hdf5Tiles& tiles) {
+  return (kJobValues / std::max<size_t>(tiles.shape()[1], 1) / tiles.tile()[0] + 1) * tiles.tile()[0];
+}
+
+void check_finite(std::span<const float> values, const Hdf5Object& object) {
+  unsigned any = 0;
+  for (const float value : values)
+    any |= static_cast<unsigned>(!(std::abs(value) <= std::numeric_limits<float>::max()));
+  if (any == 0) return;
+  throw InputError(
+      "{}: it holds {}. A matrix cannot have missing or infinite values.", object.where(),
+      *std::find_if(values.begin(), values.end(), [](float value) { return !std::isfinite(value); }));
+}
+
+void check_indices(std::span<const uint32_t> indices, size_t columns, const Hdf5Object& group) {
+  const auto is_outside = [limit = static_cast<uint32_t>(columns)](uint32_t index) { return index >= limit; };
+  unsigned any = 0;
+  for (const uint32_t index : indices) any |= static_cast<unsigned>(is_outside(index));
+  if (any == 0) return;
+  throw InputError("{}: the file is corrupt: index {} is outside the matrix.", group.where(),
+                   static_cast<int32_t>(*std::find_if(indices.begin(), indices.end(), is_outside)));
 }
 
 std::vector<size_t> read_offsets(const Hdf5Object& group, size_t rows) {
@@ -30,50 +48,118 @@ std::vector<size_t> read_offsets(const Hdf5Object& group, size_t rows) {
   return {offsets.begin(), offsets.end()};
 }
 
+// Calls `take(reader, first, count)` for each tile of a vector's first `size` numbers.
+template <class Take>
+void for_each_tile(const Hdf5Tiles& tiles, size_t size, Take take) {
+  parallel_blocks(size, job_rows(tiles), [&](const Block& block) {
+    Hdf5Tiles::Reader reader(tiles);
+    for (size_t first = block.begin; first < block.end; first += tiles.tile()[0])
+      take(reader, first, std::min(tiles.tile()[0], block.end - first));
+  });
+}
+
+// Gathers the values that are not zero, from the tiles of some rows.
+class DenseBand {
+ public:
+  explicit DenseBand(const Hdf5Tiles& tiles) : tiles_(tiles), reader_(tiles) {}
+
+  SparseRows read(size_t begin, size_t end, const Hdf5Object& object) {
+    const auto [height, width] = tiles_.tile();
+    const size_t across = block_count(tiles_.shape()[1], width);
+    runs_.resize((end - begin) * across);
+    size_ = 0;
+    for (size_t top = begin; top < end; top += height) {
+      for (size_t left = 0; left < tiles_.shape()[1]; left += width) {
+        const std::span<const float> tile = reader_.values({top, left});
+        for (size_t i = 0; i < std::min(height, end - top); ++i) {
+          runs_[(top - begin + i) * across + left / width] =
+              gather(tile.subspan(i * width, std::min(width, tiles_.shape()[1] - left)), left);
+        }
+      }
+    }
+    check_finite({values_.data(), size_}, object);
+    std::vector<size_t> starts(end - begin + 1);
+    for (size_t i = 0; i < runs_.size(); ++i) starts[i / across + 1] += runs_[i].count;
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    SparseRows rows(tiles_.shape()[1], std::move(starts));
+    size_t entry = 0;
+    for (const Run& run : runs_) {
+      rows.set_columns(entry, {columns_.data() + run.first, run.count});
+      rows.set_values(entry, {values_.data() + run.first, run.count});
+      entry += run.count;
+    }
+    return rows;
+  }
+
+ private:
+  struct Run {
+    size_t first;
+    size_t count;
+  };
+
+  Run gather(std::span<const float> values, size_t left) {
+    columns_.resize(std::max(columns_.size(), size_ + values.size()));
+    values_.resize(columns_.size());
+    uint32_t* const columns = columns_.data() + size_;
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t j = 0; j < values.size(); ++j) {
+      columns[count] = static_cast<uint32_t>(left + j);
+      count += static_cast<size_t>(std::bit_cast<uint32_t>(values[j]) << 1U != 0);
+    }
+    for (size_t k = 0; k < count; ++k) values_[size_ + k] = values[columns[k] - left];
+    return {std::exchange(size_, size_ + count), count};
+  }
+
+  const Hdf5Tiles& tiles_;
+  Hdf5Tiles::Reader reader_;
+  /// By row, then tile.
+  std::vector<Run> runs_;
+  LargeVector<uint32_t> columns_;
+  LargeVector<float> values_;
+  size_t size_ = 0;
+};
+
 }  // namespace
 
 SparseRows read_dense(const Hdf5Object& object) {
-  const std::vector<size_t> shape = object.shape();
-  if (shape.size() != 2 || shape[1] == 0)
-    throw InputError("{}: it is not a matrix of cells by genes.", object.where());
-  const size_t piece_rows = (kPieceSize / shape[1] / object.chunk_rows() + 1) * object.chunk_rows();
-  SparseRows matrix(shape[1]);
-  SparseRow row;
-  for (size_t first = 0; first < shape[0]; first += piece_rows) {
-    const std::vector<float> values = object.read<float>(first, std::min(piece_rows, shape[0] - first));
-    check_finite(values, object);
-    for (size_t start = 0; start < values.size(); start += shape[1]) {
-      row.resize(0);
-      for (size_t j = 0; j < shape[1]; ++j) {
-        if (values[start + j] != 0) row.add(j, values[start + j]);
-      }
-      matrix.append(row);
-    }
+  if (object.shape().size() != 2) throw InputError("{}: it is not a matrix.", object.where());
+  const Hdf5Tiles tiles(object, Hdf5Tiles::Gaps::filled);
+  const size_t rows = tiles.shape()[0];
+  if (tiles.shape()[1] == 0) throw InputError("{}: the matrix is empty.", object.where());
+  const size_t band_rows = job_rows(tiles);
+  std::vector<DenseBand> bands;
+  while (bands.size() < 2 * static_cast<size_t>(thread_count()) && bands.size() * band_rows < rows)
+    bands.emplace_back(tiles);
+  SparseRows matrix(tiles.shape()[1]);
+  for (size_t first = 0; first < rows; first = matrix.rows()) {
+    const size_t count = std::min(rows - first, bands.size() * band_rows);
+    std::vector<SparseRows> parts(block_count(count, band_rows));
+    parallel_blocks(count, band_rows, [&](const Block& block) {
+      parts[block.index] = bands[block.index].read(first + block.begin, first + block.end, object);
+    });
+    matrix.append(parts);
+    // Room for the rest at the same density, and a quarter more, which costs nothing until it is used.
+    if (first == 0 && count < rows) matrix.reserve(matrix.stored() * (rows / count + 1) / 4 * 5);
   }
   return matrix;
 }
 
 SparseRows read_compressed(const Hdf5Object& group, size_t rows, size_t columns) {
-  const std::vector<size_t> offsets = read_offsets(group, rows);
-  SparseRows matrix(columns);
-  matrix.reserve(offsets.back());
-  SparseRow row;
-  for (size_t first = 0, last = 0; first < rows; first = last) {
-    const size_t start = offsets[first];
-    while (last < rows && offsets[last] - start < kPieceSize) ++last;
-    const std::vector<float> values = group.child("data").read<float>(start, offsets[last] - start);
-    const std::vector<int64_t> indices = group.child("indices").read<int64_t>(start, offsets[last] - start);
-    check_finite(values, group);
-    for (const int64_t index : indices) {
-      if (static_cast<size_t>(index) >= columns)
-        throw InputError("{}: the file is corrupt: index {} is outside the matrix.", group.where(), index);
-    }
-    for (size_t i = first; i < last; ++i) {
-      row.columns.assign(indices.data() + (offsets[i] - start), indices.data() + (offsets[i + 1] - start));
-      row.values.assign(values.data() + (offsets[i] - start), values.data() + (offsets[i + 1] - start));
-      matrix.append(row);
-    }
-  }
+  std::vector<size_t> offsets = read_offsets(group, rows);
+  const Hdf5Tiles values(group.child("data"), Hdf5Tiles::Gaps::refused);
+  const Hdf5Tiles indices(group.child("indices"), Hdf5Tiles::Gaps::refused);
+  SparseRows matrix(columns, std::move(offsets));
+  for_each_tile(indices, matrix.stored(), [&](Hdf5Tiles::Reader& reader, size_t first, size_t count) {
+    const std::span<const uint32_t> tile = reader.positions({first, 0}).first(count);
+    check_indices(tile, columns, group);
+    matrix.set_columns(first, tile);
+  });
+  for_each_tile(values, matrix.stored(), [&](Hdf5Tiles::Reader& reader, size_t first, size_t count) {
+    const std::span<const float> tile = reader.values({first, 0}).first(count);
+    check_finite(tile, group);
+    matrix.set_values(first, tile);
+  });
   return matrix;
 }
 

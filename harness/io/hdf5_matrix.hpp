@@ -5,6 +5,7 @@
 
 namespace phenoproof {
 
+/// It is never held dense.
 SparseRows read_dense(const Hdf5Object& object);
 
 /// A group with `data`, `indices` and `indptr`. Its rows are what `indptr` runs over.

@@ -7,6 +7,9 @@ namespace phenoproof {
 
 enum class InputKind { h5ad, tenx_h5, loom, matrix_folder, text, workbook, seurat };
 
+/// After any gzip has been undone.
+std::string first_bytes(const Path& path);
+
 /// Judged by content, so a file's ending may be wrong. A matrix folder is named by the folder, its matrix
 /// file or the prefix that its files share. Throws for what is none of these, such as another HDF5 file.
 InputKind kind_of_input(const Path& path);

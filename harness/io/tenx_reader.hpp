@@ -1,15 +1,17 @@
 #pragma once
 
-#include "harness/core/files.hpp"
 #include "harness/data/cohort.hpp"
+#include "harness/io/hdf5.hpp"
 
 namespace phenoproof {
 
-/// Whether an HDF5 file is laid out as Cell Ranger's.
-bool is_tenx_file(const Path& path);
+/// The groups that are laid out as Cell Ranger's: one a genome in version 2, and `matrix` in version 3.
+Names tenx_groups(const Hdf5Object& file);
 
-/// Reads Cell Ranger's .h5, of version 2 or 3, with the genes named by symbol. Features that are not gene
-/// expression are left out. `genome` picks among the several of a version 2 file.
-Dataset read_tenx(const Path& path, const std::string& genome = "");
+/// The genomes and feature types that `matrix` can name.
+Names tenx_matrices(const Path& path);
+
+/// Reads Cell Ranger's .h5, of version 2 or 3, or TISCH's, with the genes named by symbol.
+Dataset read_tenx(const Path& path, const std::string& matrix = "");
 
 }  // namespace phenoproof

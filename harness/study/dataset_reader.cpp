@@ -1,6 +1,10 @@
 #include "harness/study/dataset_reader.hpp"
 
 #include "harness/io/h5ad_reader.hpp"
+#include "harness/io/input_kind.hpp"
+#include "harness/io/loom_reader.hpp"
+#include "harness/io/seurat_export.hpp"
+#include "harness/io/tenx_folder.hpp"
 #include "harness/io/tenx_reader.hpp"
 #include "harness/io/text_matrix.hpp"
 #include "harness/study/sample_files.hpp"
@@ -46,24 +50,25 @@ bool has_genes_in_rows(const Dataset& table, const CohortSpec& spec,
           list_some(table.cells, 3), list_some(table.genes, 3));
 }
 
-Dataset read_hdf5(const Path& path, const CohortSpec& spec) {
+Dataset read_binary(InputKind kind, const Path& path, const CohortSpec& spec) {
   const auto text_of = [&](std::string_view key, const std::string& otherwise) {
     return spec.find(key) != nullptr && !spec.find(key)->is_map() ? spec.find(key)->as_text() : otherwise;
   };
   if (const Setting* features = spec.find("features"))
-    features->fail("'features' picks the columns of a text table, but this is an h5ad file.");
-  if (is_tenx_file(path)) return read_tenx(path, text_of("matrix", ""));
-  return read_h5ad(path, {text_of("matrix", "X"), text_of("symbols", ""), text_of("embedding", "")});
+    features->fail("'features' picks the columns of a text table, but this is {}.", describe(kind));
+  if (kind == InputKind::tenx_h5) return read_tenx(path, text_of("matrix", ""));
+  if (kind == InputKind::matrix_folder) return MatrixFolder(path).read(text_of("matrix", ""));
+  const H5adOptions options{text_of("matrix", "X"), text_of("symbols", ""), text_of("embedding", "")};
+  return kind == InputKind::loom ? read_loom(path, options) : read_h5ad(path, options);
 }
 
 Dataset read_one(const Path& path, const Setting& place, const CohortSpec& spec,
                  const std::vector<MetadataFile>& metadata) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".h5ad" || extension == ".h5") return read_hdf5(path, spec);
-  if (position_of({".rds", ".rdata", ".rda", ".loom", ".mtx", ".xlsx", ".xls", ".zarr", ".h5seurat"},
-                  extension)) {
-    place.fail("{} files cannot be read. Save the data as .h5ad, CSV or TSV.", extension);
-  }
+  const InputKind kind = kind_of_input(path);
+  if (kind == InputKind::seurat) throw InputError("{}", seurat_export_advice(path));
+  if (kind == InputKind::workbook || lower_case(path.extension().string()) == ".xls")
+    place.fail("a matrix cannot be read from a workbook. Save it as CSV.");
+  if (kind != InputKind::text) return read_binary(kind, path, spec);
   if (const Setting* matrix = spec.find("matrix"))
     matrix->fail("'matrix' picks a matrix of an h5ad file, but this is a text table.");
   if (const Setting* symbols = spec.find("symbols"))
@@ -87,6 +92,29 @@ Dataset read_one(const Path& path, const Setting& place, const CohortSpec& spec,
   return table;
 }
 
+// The lists beside a matrix file, which are inputs too.
+std::vector<Path> find_lists(const Path& path, const Setting& place, InputFiles& files) {
+  if (!is_matrix_file(path)) return {};
+  const MatrixFolder folder(path);
+  std::vector<Path> lists{folder.barcodes, folder.features};
+  for (const Path& list : lists) files.find(Setting::scalar("", absolute(list).string(), place.where));
+  return lists;
+}
+
+// A pattern may match all three files of a matrix folder, which are one sample.
+std::vector<SampleFile> list_samples(const Setting& place, InputFiles& files) {
+  std::vector<SampleFile> listed = list_sample_files(place, files);
+  std::vector<Path> lists;
+  for (SampleFile& file : listed) {
+    append(lists, find_lists(file.path, place, files));
+    if (is_matrix_file(file.path) && !place.is_map() && file.metadata.contains("file"))
+      file.metadata["file"] = MatrixFolder(file.path).sample();
+  }
+  std::erase_if(
+      listed, [&](const SampleFile& file) { return std::count(lists.begin(), lists.end(), file.path) > 0; });
+  return listed;
+}
+
 }  // namespace
 
 std::pair<Dataset, std::string> read_dataset(const CohortSpec& spec,
@@ -94,10 +122,11 @@ std::pair<Dataset, std::string> read_dataset(const CohortSpec& spec,
   if (spec.simulation) return {simulate_cohort(*spec.simulation), "the simulator"};
   if (const Setting* place = spec.find("path")) {
     const Path path = files.find(*place);
+    find_lists(path, *place, files);
     return {read_one(path, *place, spec, metadata), path.string()};
   }
   const Setting& place = spec.setting.at("files");
-  const std::vector<SampleFile> listed = list_sample_files(place, files);
+  const std::vector<SampleFile> listed = list_samples(place, files);
   const Setting* const sample = spec.find("sample");
   return {combine_files(listed, sample != nullptr ? sample->as_text() : "",
                         [&](const Path& path) { return read_one(path, place, spec, metadata); }),
