@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::string_view kGeneExpression = "Gene Expression";
 
+// Spaces and letter case vary in lists that were edited by hand.
+std::string letters_of(std::string_view type) {
+  std::string letters = lower_case(type);
+  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  return letters;
+}
+
 Names kinds_among(const Names& values) {
   std::set<std::string> kinds(values.begin(), values.end());
   kinds.erase("");
@@ -36,11 +43,13 @@ void FeatureTypes::keep(const std::string& choice, Dataset& dataset, const std::
   const bool by_genome = !choice.empty() && position_of(genomes, choice);
   if (!choice.empty() && !by_genome && !position_of(types, choice))
     throw InputError("{}: it has no matrix '{}'. {}", where, choice, suggest(choice, choices()));
-  const std::string type(choice.empty() || by_genome ? kGeneExpression : choice);
-  const bool by_type = position_of(types, type).has_value();
+  Names wanted = kinds_among(types);
+  std::erase_if(wanted, [&](const std::string& type) {
+    return choice.empty() || by_genome ? letters_of(type) != letters_of(kGeneExpression) : type != choice;
+  });
   Names left_out;
   const Indices kept = indices_where(count, [&](size_t j) {
-    if (by_type && !types[j].empty() && types[j] != type) {
+    if (!wanted.empty() && !types[j].empty() && !position_of(wanted, types[j])) {
       left_out.push_back(types[j]);
     } else if (by_genome && genomes[j] != choice) {
       left_out.push_back(genomes[j]);

@@ -29,7 +29,12 @@ void write_column(const Hdf5Object& frame, const std::string& name, const Column
     const std::optional<double> number = parse_number(text);
     return number && (text.find('.') != std::string::npos || fmt::format("{}", *number) == text);
   };
-  if (std::all_of(column.levels().begin(), column.levels().end(), is_number)) {
+  std::vector<int8_t> flags;
+  for (size_t i = 0; i < column.size() && (column[i] == "true" || column[i] == "false"); ++i)
+    flags.push_back(column[i] == "true" ? 1 : 0);
+  if (flags.size() == column.size()) {
+    encoded(frame.add_flags(name, flags), "array");
+  } else if (std::all_of(column.levels().begin(), column.levels().end(), is_number)) {
     encoded(frame.add_dataset(name, numbers_in(column, name)), "array");
   } else {
     write_labels(frame, name, column);
@@ -45,13 +50,15 @@ std::string free_name(const Hdf5Object& frame, std::string name) {
   return free;
 }
 
-void write_frame(const Hdf5Object& group, const Names& index, const Table& columns) {
+void write_frame(const Hdf5Object& group, const Names& index, const Table& columns,
+                 const Names& labelled = {}) {
   const Hdf5Object frame = encoded(group, "dataframe");
   frame.set_attribute("_index", std::string("_index"));
   encoded(frame.add_dataset("_index", index), "string-array");
   Names order;
   for (const auto& [name, column] : columns)
-    write_column(frame, order.emplace_back(free_name(frame, name)), column);
+    (position_of(labelled, name) ? write_labels : write_column)(
+        frame, order.emplace_back(free_name(frame, name)), column);
   frame.set_attribute("column-order", order);
 }
 
@@ -108,8 +115,11 @@ void modernise_frame(const Hdf5Object& file, const std::string& name) {
   const Hdf5Frame frame(file, name);
   const Names index = frame.names(frame.index());
   const Table columns = frame.read(frame.columns(), index.size());
+  Names labelled = column_names(columns);
+  std::erase_if(labelled,
+                [&](const std::string& column) { return !file.has("uns/" + column + "_categories"); });
   file.remove(name);
-  write_frame(file.add_group(name), index, columns);
+  write_frame(file.add_group(name), index, columns, labelled);
 }
 
 }  // namespace

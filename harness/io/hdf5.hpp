@@ -64,6 +64,8 @@ class Hdf5Object {
   template <class Number>
   void write(size_t first, const std::vector<Number>& values) const;
   Hdf5Object add_dataset(const std::string& name, const Names& values) const;
+  /// Booleans, as 0 and 1.
+  Hdf5Object add_flags(const std::string& name, const std::vector<int8_t>& values) const;
   void remove(const std::string& name) const;
   void set_attribute(const std::string& name, const std::string& value) const;
   void set_attribute(const std::string& name, const Names& values) const;

@@ -12,7 +12,7 @@ size_t decompress_lzf(unsigned flags, size_t parameter_count, const unsigned* pa
                       size_t* capacity, void** buffer) {
   if ((flags & H5Z_FLAG_REVERSE) == 0) return 0;
   // Three bytes of lzf give at most 264.
-  const size_t most = std::min<size_t>(2 * 88 * size, std::numeric_limits<unsigned>::max());
+  const size_t most = std::min<size_t>(size * 2 * 88, std::numeric_limits<unsigned>::max());
   const size_t least = parameter_count > 2 ? parameters[2] : 0;
   for (size_t room = least > 0 ? least : size; room > 0 && room <= most; room *= 2) {
     void* output = H5allocate_memory(room, false);

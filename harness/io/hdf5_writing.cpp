@@ -10,6 +10,16 @@ hid_t text_type() {
   return type;
 }
 
+// The enumeration that h5py reads as a boolean.
+hid_t flag_type() {
+  const hid_t type = H5Tenum_create(H5T_NATIVE_INT8);
+  const int8_t no = 0;
+  const int8_t yes = 1;
+  H5Tenum_insert(type, "FALSE", &no);
+  H5Tenum_insert(type, "TRUE", &yes);
+  return type;
+}
+
 std::vector<const char*> c_strings(const Names& values) {
   std::vector<const char*> pointers;
   for (const std::string& value : values) pointers.push_back(value.c_str());
@@ -123,14 +133,13 @@ void Hdf5Object::set_attribute(const std::string& name, const std::vector<int64_
   write_attribute(name, H5T_NATIVE_INT64, {values.size()}, values.data());
 }
 
-// The enumeration that h5py reads as a boolean.
 void Hdf5Object::set_flag(const std::string& name, bool value) const {
-  const Handle type = checked(H5Tenum_create(H5T_NATIVE_INT8));
-  const int8_t no = 0;
-  const int8_t yes = 1;
-  H5Tenum_insert(type, "FALSE", &no);
-  H5Tenum_insert(type, "TRUE", &yes);
-  write_attribute(name, type, {}, value ? &yes : &no);
+  const int8_t flag = value ? 1 : 0;
+  write_attribute(name, checked(flag_type()), {}, &flag);
+}
+
+Hdf5Object Hdf5Object::add_flags(const std::string& name, const std::vector<int8_t>& values) const {
+  return write_dataset(name, checked(flag_type()), {values.size()}, values.data());
 }
 
 }  // namespace phenoproof

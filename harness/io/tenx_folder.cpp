@@ -72,20 +72,29 @@ Path find_companion(const Path& matrix, const Names& words, bool may_be_shared) 
       matrix.string(), words[0], fmt::join(words, "' or '"));
 }
 
-// The first columns of a list with tabs and no heading. Those that it lacks are empty.
+// A tab, unless an id is followed by something else: names themselves may hold commas and spaces.
+char list_separator(const std::string& line) {
+  const size_t at = line.find_first_of(",; ");
+  return line.find('\t') == std::string::npos && at != std::string::npos && line.starts_with("ENS") ? line[at]
+                                                                                                    : '\t';
+}
+
+// The first columns of a list with no heading. Those that it lacks are empty.
 std::array<Names, 3> read_list(const Path& path) {
   std::array<Names, 3> columns;
   RecordReader records(path);
   size_t width = 0;
+  char separator = 0;
   while (const std::optional<TextRecord> record = records.next()) {
     if (trim(record->text).empty()) continue;
+    if (width == 0) separator = list_separator(record->text);
     size_t count = 0;
     for (std::string_view rest = record->text; count < columns.size() && !trim(rest).empty(); ++count) {
-      std::string_view field = trim(rest.substr(0, rest.find('\t')));
+      std::string_view field = trim(rest.substr(0, rest.find(separator)));
       if (field.size() > 1 && field.starts_with('"') && field.ends_with('"'))
         field = field.substr(1, field.size() - 2);
       columns[count].emplace_back(field);
-      rest.remove_prefix(std::min(rest.size() - 1, rest.find('\t')) + 1);
+      rest.remove_prefix(std::min(rest.size() - 1, rest.find(separator)) + 1);
     }
     if (width == 0) width = count;
     if (count != width)
