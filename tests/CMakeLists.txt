@@ -11,6 +11,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp reference/*.cp
 add_executable(phenoproof_tests ${test_sources})
 target_link_libraries(phenoproof_tests PRIVATE phenoproof_calibration_trials GTest::gmock GTest::gtest_main PkgConfig::highway
   PkgConfig::pugixml PkgConfig::zip rapidcheck)
+target_link_libraries(phenoproof_tests PRIVATE HDF5::HDF5 PkgConfig::lzf ZLIB::ZLIB)
 target_compile_definitions(phenoproof_tests PRIVATE
   PHENOPROOF_BINARY="$<TARGET_FILE:phenoproof>" PHENOPROOF_SOURCE="${PROJECT_SOURCE_DIR}")
 # The time goes into the product's code, so optimising the tests' own would only slow the build.
