@@ -1,5 +1,7 @@
 #include "harness/io/h5ad_reader.hpp"
 
+#include <cmath>
+
 #include "harness/core/error.hpp"
 #include "harness/data/number_reader.hpp"
 #include "harness/io/feature_types.hpp"
@@ -72,27 +74,30 @@ void read_expression(const Hdf5Object& file, const H5adOptions& options, bool na
   types_in(var).keep(names_type ? options.matrix : "", dataset, var.where());
 }
 
-void read_measurements(const Hdf5Object& file, const std::string& name, Dataset& dataset) {
-  if (file.child(name).attribute("encoding-type") == Names{"dataframe"}) {
-    const Hdf5Frame frame(file, name);
-    FeatureTable table;
-    for (const auto& [column, values] : frame.read(frame.columns(), dataset.cells.size())) {
-      const std::string where = frame.where() + "/" + column;
-      if (std::count(values.codes().begin(), values.codes().end(), kAbsent) > 0)
-        throw InputError("{}: a matrix cannot have missing values.", where);
-      table.names.push_back(column);
-      table.values.push_back(numbers_in(values, where));
+void read_frame_as_matrix(const Hdf5Object& file, const std::string& name, Dataset& dataset) {
+  const Hdf5Frame frame(file, name);
+  FeatureTable table;
+  for (const auto& [column, values] : frame.read(frame.columns(), dataset.cells.size())) {
+    const std::string where = frame.where() + "/" + column;
+    table.names.push_back(column);
+    for (const double number : table.values.emplace_back(numbers_in(values, where))) {
+      if (!std::isfinite(static_cast<float>(number)))
+        throw InputError("{}: a matrix cannot have missing or infinite values.", where);
     }
-    dataset.genes = table.names;
-    dataset.matrix = SparseRows(table.names.size());
-    SparseRow row;
-    for (size_t i = 0; i < dataset.cells.size(); ++i) {
-      row.resize(0);
-      for (size_t j = 0; j < table.values.size(); ++j) row.add(j, static_cast<float>(table.values[j][i]));
-      dataset.matrix.append(row);
-    }
-    return;
   }
+  dataset.genes = table.names;
+  dataset.matrix = SparseRows(table.names.size());
+  SparseRow row;
+  for (size_t i = 0; i < dataset.cells.size(); ++i) {
+    row.resize(0);
+    for (size_t j = 0; j < table.values.size(); ++j) row.add(j, static_cast<float>(table.values[j][i]));
+    dataset.matrix.append(row);
+  }
+}
+
+void read_measurements(const Hdf5Object& file, const std::string& name, Dataset& dataset) {
+  if (file.child(name).attribute("encoding-type") == Names{"dataframe"})
+    return read_frame_as_matrix(file, name, dataset);
   const StoredMatrix stored(file.child(name));
   // These columns have no stored names, so nothing else bounds their number.
   constexpr size_t most_columns = 2'000'000;
