@@ -48,7 +48,8 @@ void add_run(CLI::App& app, const Registry& registry, ExitStatus& status) {
   command.add_option("study", request->study, "The study's YAML file")->required();
   command.add_option("--out", request->out, "The result folder (default: results/STUDY)");
   add_threads_and_overrides(command, *request, "Override a key of the study, as in methods.pencil.steps=200");
-  command.add_flag("--dry-run", request->dry_run, "Check the study and its data, and print the plan");
+  command.add_flag("--dry-run", request->dry_run,
+                   "Check the study and its data, and print the plan or what it would download");
   command.add_flag("--no-cache", request->no_cache, "Refit the steps that an earlier run stored");
   add_formats(command, request->formats);
   command.callback([&, request] { status = run_command(*request, registry, {}); });

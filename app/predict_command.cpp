@@ -66,6 +66,19 @@ CohortSpec describe_file(const PredictRequest& request, InputFiles& files, const
   return CohortSpec(cohort);
 }
 
+// A file of the command line is new, even if it has the name of one that the study pinned.
+std::vector<PinnedFile> inherited_downloads(const Setting& study, const PredictRequest& request) {
+  std::vector<PinnedFile> pinned = pinned_files(study);
+  std::erase_if(pinned, [&](const PinnedFile& file) {
+    const auto names_it = [&](const std::string& text) {
+      return text.find(file.path.string()) != std::string::npos;
+    };
+    return file.path == request.file.lexically_normal() ||
+           std::any_of(request.overrides.begin(), request.overrides.end(), names_it);
+  });
+  return pinned;
+}
+
 const Method* find_method(const std::string& name, const Registry& registry) {
   for (const auto& method : registry.methods) {
     if (method->info().name == name) return method.get();
@@ -168,6 +181,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const SavedModel saved = read_saved_model(request.folder, entry);
   const Fitted& fitted = saved.fitted;
   InputFiles files(".", read_recorded_study_folder(request.folder));
+  files.allow_downloads(inherited_downloads(study, request), {.log = console.log});
   const CohortSpec spec = describe_file(request, files, study, entry);
   ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
                                           : request.out);

@@ -94,7 +94,7 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
                      const Console& console) {
   Stopwatch stopwatch;
   const Store store(folder.store_path(), kBuildId, !request.no_cache);
-  StudyData data(study, &store);
+  StudyData data(study, &store, {.log = console.log, .dry_run = request.dry_run});
   Plan plan = make_plan(study, data);
   const NullPlan nulls = plan_permutations(study, data, plan.graph);
   const DescriptionPlan description = plan_description(study, data);
@@ -139,6 +139,9 @@ ExitStatus run_command(const RunRequest& request, const Registry& registry, cons
   ResultFolder folder(request.out.empty() ? Path("results") / file_name_for(study.name) : request.out);
   try {
     return run_study(study, request, folder, console);
+  } catch (const DownloadsPending& pending) {
+    console.print(pending.what());
+    return ExitStatus::done;
   } catch (const MissingData& missing) {
     if (!request.dry_run) report_missing_data(study, missing, folder, console);
     throw;

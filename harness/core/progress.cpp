@@ -8,21 +8,22 @@
 
 namespace phenoproof {
 
-Progress::Progress(std::FILE* stream, double total_work, size_t total_fits)
-    : stream_(total_fits > 0 ? stream : nullptr),
+Progress::Progress(std::FILE* stream, double total_work, size_t total_items, std::string unit)
+    : stream_(total_items > 0 ? stream : nullptr),
       terminal_(stream_ != nullptr && isatty(fileno(stream_)) != 0),
       total_work_(total_work),
-      total_fits_(total_fits) {}
+      total_items_(total_items),
+      unit_(std::move(unit)) {}
 
 Progress::~Progress() {
   if (terminal_) std::fputs("\r\033[K", stream_);
 }
 
-void Progress::advance(double work, size_t fits) {
+void Progress::advance(double work, size_t items) {
   if (stream_ == nullptr) return;
   const std::lock_guard lock(mutex_);
   work_ += work;
-  fits_ += fits;
+  items_ += items;
   const double share = std::clamp(work_ / total_work_, 0.0, 1.0);
   const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   const int tenths = static_cast<int>(share * 10);
@@ -31,8 +32,9 @@ void Progress::advance(double work, size_t fits) {
   if (!due || share == 0) return;
   shown_at_ = elapsed;
   shown_tenths_ = tenths;
-  const std::string state = fmt::format("{:3.0f}%  {}/{} fits  {} left", std::floor(share * 100), fits_,
-                                        total_fits_, describe_duration(elapsed * (1 - share) / share));
+  const std::string state =
+      fmt::format("{:3.0f}%  {}/{} {}  {} left", std::floor(share * 100), items_, total_items_, unit_,
+                  describe_duration(elapsed * (1 - share) / share));
   const std::string bar(static_cast<size_t>(share * 30), '#');
   const std::string line = terminal_ ? fmt::format("\r[{:-<30}] {}\033[K", bar, state) : state + "\n";
   std::fputs(line.c_str(), stream_);

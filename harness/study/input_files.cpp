@@ -1,5 +1,6 @@
 #include "harness/study/input_files.hpp"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <cstdlib>
 
@@ -14,37 +15,106 @@ InputFiles::InputFiles(const Path& study_folder, const Path& also)
     append(folders_, split_words(data_folders, ":"));
 }
 
+void InputFiles::allow_downloads(std::vector<PinnedFile> pinned, const DownloadOptions& options) {
+  pinned_ = std::move(pinned);
+  options_ = options;
+}
+
 Path InputFiles::find(const Setting& path, const Path& near) {
-  Names folders = folders_;
-  if (!near.empty()) folders.insert(folders.begin(), near.string());
-  for (const std::string& folder : folders) {
-    const Path candidate = Path(folder) / path.as_text();
-    if (is_directory(candidate)) path.fail("expected a file, but {} is a folder.", candidate.string());
-    if (exists(candidate)) return remember(candidate);
-  }
-  report_missing(path);
+  Path written = path.as_text();
+  // A sheet's files are pinned by the paths that the study would give them.
+  if (written_folders_.contains(near) && pin_of(written_folders_.at(near) / written) != nullptr)
+    written = written_folders_.at(near) / written;
+  std::optional<Path> found = !near.empty() && exists(near / path.text) ? near / path.text : search(written);
+  if (found && is_directory(*found)) path.fail("expected a file, but {} is a folder.", found->string());
+  if (const PinnedFile* pin = pin_of(written)) found = obtain(*pin, path, found);
+  if (!found) report_missing(path);
+  written_folders_[found->parent_path()] = written.parent_path();
+  return remember(*found);
 }
 
 std::vector<Path> InputFiles::find_all(const Setting& pattern) {
+  std::vector<Path> paths;
   for (const std::string& folder : folders_) {
     std::string literal;
     for (const char letter : folder)
       literal += std::string_view("*?[\\").find(letter) != std::string_view::npos ? std::string{'\\', letter}
                                                                                   : std::string{letter};
     glob_t matches{};
-    const int status = glob((Path(literal) / pattern.as_text()).c_str(), 0, nullptr, &matches);
-    std::vector<Path> paths(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+    glob((Path(literal) / pattern.as_text()).c_str(), 0, nullptr, &matches);
+    paths.assign(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
     globfree(&matches);
-    if (status != 0) continue;
-    for (const Path& path : paths) remember(path);
-    return distinct(paths);
+    if (!paths.empty()) break;
   }
-  report_missing(pattern);
+  for (const PinnedFile& pin : pinned_) {
+    if (fnmatch(Path(pattern.text).lexically_normal().c_str(), pin.path.c_str(), FNM_PATHNAME) != 0) continue;
+    const Path path = obtain(pin, pattern, search(pin.path));
+    std::erase_if(paths, [&](const Path& other) { return equivalent(other, path); });
+    paths.push_back(path);
+  }
+  if (paths.empty()) report_missing(pattern);
+  for (const Path& path : paths) remember(path);
+  return distinct(paths);
+}
+
+std::optional<Path> InputFiles::search(const Path& path) const {
+  for (const std::string& folder : folders_) {
+    if (exists(folder / path)) return folder / path;
+  }
+  return {};
+}
+
+const PinnedFile* InputFiles::pin_of(const Path& path) const {
+  const auto pin = std::find_if(pinned_.rbegin(), pinned_.rend(),
+                                [&](const PinnedFile& file) { return file.path == path.lexically_normal(); });
+  return pin != pinned_.rend() ? &*pin : nullptr;
+}
+
+Path InputFiles::obtain(const PinnedFile& pin, const Setting& place, const std::optional<Path>& local) {
+  const std::pair key(pin.sha256, local.value_or(pin.path));
+  if (checked_.contains(key)) return checked_.at(key);
+  if (const std::string hash = local ? sha256_of(*local) : pin.sha256; hash != pin.sha256) {
+    place.fail(
+        "{} is not the file that the study means: its sha256 is {}, not {}. Move it away, or correct "
+        "'sha256'.",
+        local->string(), hash, pin.sha256);
+  }
+  return checked_[key] = local ? *local : fetch(pin, place);
+}
+
+Path InputFiles::fetch(const PinnedFile& pin, const Setting& place) const {
+  if (pin.url.empty()) report_missing(place);
+  try {
+    Path kept = download_path(pin.sha256, pin.path);
+    if (exists(kept) && sha256_of(kept) == pin.sha256) return kept;
+    if (const char* offline = std::getenv("PHENOPROOF_OFFLINE"); offline != nullptr && *offline != '\0')
+      throw DownloadFailed("PHENOPROOF_OFFLINE is set");
+    if (options_.dry_run) throw DownloadsPending(describe_pending(pin));
+    download(pin.url, pin.sha256, kept, options_);
+    return kept;
+  } catch (const DownloadFailed& failure) {
+    throw MissingData("{}: data missing: '{}' is not in {}, and was not downloaded from {}: {}.", place.where,
+                      pin.path.string(), list_some(folders_), pin.url, failure.what());
+  }
+}
+
+std::string InputFiles::describe_pending(const PinnedFile& needed) const {
+  std::string text = "The study file is valid. A run would download those of these files that it reads:\n";
+  for (const PinnedFile& pin : pinned_) {
+    const Path kept = download_path(pin.sha256, pin.path);
+    if (&pin == &needed || (!pin.url.empty() && !search(pin.path) && !exists(kept)))
+      text += fmt::format("  {}\n    to {}\n", pin.url, kept.string());
+  }
+  return text + "A dry run downloads nothing, so the data was not checked and there is no plan yet.\n";
 }
 
 void InputFiles::report_missing(const Setting& path) const {
+  const auto is_stem = [&](const PinnedFile& pin) { return path.text.starts_with(pin.path.string() + '.'); };
   throw MissingData("{}: data missing: '{}' is not in {}.{}", path.where, path.text, list_some(folders_),
-                    folders_.size() == 1 ? " PHENOPROOF_DATA can name more folders to search." : "");
+                    std::any_of(pinned_.begin(), pinned_.end(), is_stem)
+                        ? " A url gives one file: list each of these under 'downloads'."
+                    : folders_.size() == 1 ? " PHENOPROOF_DATA can name more folders to search."
+                                           : "");
 }
 
 const Path& InputFiles::remember(const Path& path) {

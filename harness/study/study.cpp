@@ -1,4 +1,5 @@
 #include "harness/study/study.hpp"
+#include "harness/study/download_spec.hpp"
 #include "harness/study/method_genes.hpp"
 
 namespace phenoproof {
@@ -194,9 +195,10 @@ void settle_count(Setting& root, const std::string& key, size_t& count, size_t l
 }  // namespace
 
 Study parse_study(Setting root, const Path& file, const Registry& registry) {
+  gather_downloads(root);
   root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
                    "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect",
-                   "prepare", "describe", "figures"});
+                   "prepare", "describe", "figures", "downloads"});
   Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
               .folder = file.parent_path()};
   settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);

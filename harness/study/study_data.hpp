@@ -12,7 +12,7 @@ namespace phenoproof {
 class StudyData {
  public:
   /// Loads the cohorts that a method uses.
-  explicit StudyData(const Study& study, const Store* store = nullptr);
+  explicit StudyData(const Study& study, const Store* store = nullptr, const DownloadOptions& downloads = {});
 
   const Study& study() const { return study_; }
 

@@ -75,10 +75,14 @@ TEST(ShippedStudies, AllParseAndThePapersReportTheirClaimsWithoutData) {
     const Study study = load_study(entry.path(), {}, registry);
     if (study.expectations.empty() || !study.expectations[0].is_claim()) continue;
     const Scratch folder;
-    EXPECT_EQ(run_shell(folder,
-                        fmt::format("PHENOPROOF_DATA= phenoproof run '{}' --out out", entry.path().string()))
-                  .status,
-              2);
+    EXPECT_EQ(
+        run_shell(
+            folder,
+            fmt::format(
+                "PHENOPROOF_DATA= PHENOPROOF_OFFLINE=1 XDG_CACHE_HOME=$PWD phenoproof run '{}' --out out",
+                entry.path().string()))
+            .status,
+        2);
     EXPECT_EQ(read_records(folder / "out/expectations.csv", {{"outcome", "data missing"}}).size(),
               study.expectations.size());
     ++papers;
