@@ -4,6 +4,7 @@
 #include <cmath>
 #include "harness/io/delimited.hpp"
 #include "harness/study/canonical_order.hpp"
+#include "harness/study/contigs.hpp"
 #include "harness/study/dataset_reader.hpp"
 #include "harness/study/gene_levels.hpp"
 #include "harness/study/sample_files.hpp"
@@ -27,49 +28,6 @@ Setting with_inherited(Setting view, const CohortSpec& spec) {
     if (view.find(key) == nullptr && spec.find(key) != nullptr) view.set(*spec.find(key));
   }
   return view;
-}
-
-// A cell with two beta chains has the one with more molecules, and in a tie the first by name.
-void add_contigs(const Path& path, const std::string& prefix,
-                 std::map<std::string, std::pair<double, std::string>>& by_cell) {
-  const TextTable table = read_text_table(path);
-  const Column& barcodes = table.at({"barcode"}, path);
-  const Column& chains = table.at({"chain"}, path);
-  const Column& sequences = table.at({"cdr3"}, path);
-  const Column* const productive = table.find({"productive"});
-  const Column* const molecules = table.find({"umis"});
-  for (size_t row = 0; row < barcodes.size(); ++row) {
-    if (!same_label(chains[row], "TRB") || sequences.missing(row) || sequences[row] == "None" ||
-        (productive != nullptr && !same_label((*productive)[row], "true")))
-      continue;
-    const std::pair found(molecules != nullptr ? -parse_number((*molecules)[row]).value_or(0) : 0,
-                          sequences[row]);
-    auto& best = by_cell.try_emplace(prefix + barcodes[row], found).first->second;
-    best = std::min(best, found);
-  }
-}
-
-Column sequences_from_contigs(const Setting& contigs, const Cohort& cohort, InputFiles& files) {
-  std::map<std::string, std::pair<double, std::string>> by_cell;
-  if (!contigs.is_map()) add_contigs(files.find(contigs), "", by_cell);
-  for (const Setting& sample : contigs.is_map() ? contigs.entries() : std::vector<Setting>{}) {
-    Setting::scalar("", sample.key, sample.where).as_choice(cohort.samples.levels());
-    add_contigs(files.find(sample), sample.key + "_", by_cell);
-  }
-  Names sequences;
-  for (size_t row = 0; row < cohort.cells.size(); ++row) {
-    const std::string& cell = cohort.cells[row];
-    const auto found = by_cell.find(contigs.is_map() && !cell.starts_with(cohort.samples[row] + "_")
-                                        ? cohort.samples[row] + "_" + cell
-                                        : cell);
-    sequences.push_back(found != by_cell.end() ? found->second.second : "");
-  }
-  if (distinct(sequences) == Names{""})
-    contigs.fail(
-        "no productive TRB contig has the barcode of a cell of cohort '{}', such as {}. If the cells were "
-        "renamed, give their sequences as a column.",
-        cohort.name, list_some(cohort.cells, 2));
-  return Column(sequences);
 }
 
 }  // namespace
@@ -152,8 +110,9 @@ Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& file
   if (clones.is_map()) clones.allow_keys({"contigs"});
   if (!cohort.metadata.contains(clones.text) && clones.text.find(".csv") != std::string::npos)
     clones.fail("this names a column. For Cell Ranger's table, write {{contigs: {}}}.", clones.text);
-  const Column sequences = clones.is_map() ? sequences_from_contigs(clones.at("contigs"), cohort, files)
-                                           : find_column(cohort, clones);
+  const Column sequences = clones.is_map()
+                               ? sequences_from_contigs(clones.at("contigs"), cohort, files, notes)
+                               : find_column(cohort, clones);
   Indices codes = sequences.codes();
   size_t shared = 0;
   for (const Indices& cells : group_positions(codes, sequences.levels().size())) {
