@@ -81,6 +81,34 @@ Column holdout_column(const Setting& holdout, const Cohort& cohort, InputFiles& 
   holdout.at("path").fail("no column names a cell, a sample or a patient of cohort '{}'.", cohort.name);
 }
 
+// Whatever is not held out is trained on, so a mistyped "test" would be too.
+void check_training_values(const Setting& holdout, const Column& training, Names& warnings) {
+  const Setting& column = holdout.at("column");
+  Names values;
+  for (const std::string& level : training.levels()) values.push_back(lower_case(level));
+  values = distinct(values);
+  if (position_of(values, "train") || position_of(values, "training")) {
+    for (const std::string& level : training.levels()) {
+      if (!means_missing(level) &&
+          !position_of({"train", "training", "validation", "valid", "val"}, lower_case(level)))
+        column.fail(
+            "the value '{}' names neither the training cells nor those held out. Correct it, or add it to "
+            "'test'.",
+            level);
+    }
+  }
+  const auto blanks =
+      static_cast<size_t>(std::count(training.codes().begin(), training.codes().end(), kAbsent));
+  if (blanks > 0)
+    warnings.push_back(
+        fmt::format("The holdout trains on {} with no '{}'.", count_of(blanks, "row"), column.text));
+  if (values.size() < 2) return;
+  const std::vector<Indices> rows = group_positions(training.codes(), training.levels().size());
+  const Indices rarest_first = order_by(rows.size(), [&](uint32_t level) { return rows[level].size(); });
+  warnings.push_back(fmt::format("The holdout trains on every other value of '{}': {}.", column.text,
+                                 list_some(pick(training.levels(), rarest_first))));
+}
+
 Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& files, Names& warnings) {
   const Cohort& cohort = *cells.cohort;
   Indices rows;
@@ -93,11 +121,13 @@ Indices held_out_rows(const Setting& holdout, const Cells& cells, InputFiles& fi
   }
   const Column parts = holdout_column(holdout, cohort, files, warnings);
   const std::vector<bool> passes = ValueTest(holdout.at("test")).passing(parts);
-  rows = cells.rows;
-  std::erase_if(rows, [&](uint32_t row) { return parts.missing(row) || !passes[parts.codes()[row]]; });
+  Indices training;
+  for (const uint32_t row : cells.rows)
+    (parts.missing(row) || !passes[parts.codes()[row]] ? training : rows).push_back(row);
   if (rows.empty() || rows.size() == cells.size())
     holdout.at("test").fail("this holds out {} cell. The column has: {}.", rows.empty() ? "no" : "every",
                             list_some(parts.levels(), 20));
+  check_training_values(holdout, parts.select(training), warnings);
   return rows;
 }
 
