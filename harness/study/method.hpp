@@ -38,6 +38,8 @@ struct InputNeeds {
   bool takes_missing = false;
   /// To imitate a paper whose splits follow its numbered patients.
   bool name_order = false;
+  /// Its columns are read by `as_predictors`, so one of mostly numbers must hold nothing else.
+  bool columns_are_predictors = false;
 
   bool reads_matrix() const { return expression || whole != WholeMatrix::no; }
 };

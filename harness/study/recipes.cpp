@@ -1,5 +1,6 @@
 #include "harness/study/recipes.hpp"
 
+#include "harness/data/number_reader.hpp"
 #include "harness/study/data_warnings.hpp"
 #include "harness/study/fitting.hpp"
 #include "harness/study/linked_data.hpp"
@@ -48,8 +49,14 @@ void check_needs(const Recipe& recipe, const Selection& selection) {
     recipe.options.fail("it cannot take the missing values of cohort '{}'. Give that 'missing: mean'.",
                         cohort.name);
   for (const std::string& name : reads_columns ? needs.columns : Names{}) {
-    if (find_column(cohort, name, recipe.options).select(selection.cells.rows).levels().empty())
-      recipe.options.fail("column '{}' of cohort '{}' has no values.", name, cohort.name);
+    const auto column_of = [&](const Cells& cells) {
+      return find_column(*cells.cohort, name, recipe.options).select(cells.rows);
+    };
+    const Column column = column_of(selection.cells);
+    const std::string place = fmt::format("column '{}' of cohort '{}'", name, cohort.name);
+    if (column.levels().empty()) recipe.options.fail("{} has no values.", place);
+    if (needs.columns_are_predictors && categories_of(column_of(recipe.train->cells)).empty())
+      numbers_in(column, fmt::format("{}: {}", recipe.options.where, place));
   }
   check_views(
       needs.views,

@@ -29,7 +29,7 @@ class Covariate : public Method {
   }
 
   InputNeeds needs(const Setting& options) const override {
-    return {.columns = {options.at("column").text}, .seed = false};
+    return {.columns = {options.at("column").text}, .seed = false, .columns_are_predictors = true};
   }
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,

@@ -176,7 +176,8 @@ class BloodToTumour : public Method {
             .seed = !is_published(options) || !(partners.is_map() || partners.is_word("same")),
             .takes_features = true,
             .takes_missing = true,
-            .name_order = is_published(options)};
+            .name_order = is_published(options),
+            .columns_are_predictors = true};
   }
 
   Estimate estimate(const ProblemSize& size, const Setting& options) const override {
