@@ -83,6 +83,18 @@ ExitStatus export_command(const ExportRequest& request, const Console& console);
 /// The entry that an option names, or the only one.
 const Setting& chosen_entry(const Setting& entries, const std::string& name, const std::string& option);
 
+struct InspectRequest {
+  Path file;
+  /// Tables about its cells, samples or patients.
+  std::vector<Path> metadata = {};
+  /// Columns, each guessed if it is empty.
+  std::string sample = {};
+  std::string patient = {};
+  std::string outcome = {};
+};
+
+ExitStatus inspect_command(const InspectRequest& request, const Console& console);
+
 struct SimulateRequest {
   Path out;
   /// The simulator's options.

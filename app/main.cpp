@@ -91,6 +91,22 @@ void add_export(CLI::App& app, ExitStatus& status) {
   command.callback([&, request] { status = export_command(*request, {}); });
 }
 
+void add_inspect(CLI::App& app, ExitStatus& status) {
+  const auto request = std::make_shared<InspectRequest>();
+  CLI::App& command = *app.add_subcommand("inspect", "Describe a data file, and print a study to start from");
+  command.add_option("file", request->file, "An h5ad, 10x h5 or loom file, a matrix folder or a text table")
+      ->required();
+  command
+      .add_option("--metadata", request->metadata,
+                  "A table about its cells, samples or patients; may be repeated")
+      ->allow_extra_args(false);
+  command.add_option("--sample", request->sample, "The column of samples (default: a guess)");
+  command.add_option("--patient", request->patient, "The column of patients (default: a guess)");
+  command.add_option("--outcome", request->outcome,
+                     "The column of outcomes, or of survival times (default: a guess)");
+  command.callback([&, request] { status = inspect_command(*request, {}); });
+}
+
 void add_simulate(CLI::App& app, ExitStatus& status) {
   const auto request = std::make_shared<SimulateRequest>();
   CLI::App& command = *app.add_subcommand("simulate", "Write a cohort with known truth");
@@ -116,6 +132,7 @@ ExitStatus dispatch(int argc, char** argv) {
   CLI::App app("Tests whether a result that links single cells to patient outcomes holds up.", "phenoproof");
   app.set_version_flag("--version", fmt::format("phenoproof {} (build {})", kVersion, kBuildId));
   app.require_subcommand(0, 1);
+  add_inspect(app, status);
   add_run(app, registry, status);
   add_check(app, status);
   add_report(app, status);

@@ -10,3 +10,4 @@ phenoproof_library(download download PUBLIC phenoproof_core PRIVATE CURL::libcur
 phenoproof_library(results results PUBLIC phenoproof_io PRIVATE nlohmann_json::nlohmann_json)
 phenoproof_library(study study PUBLIC phenoproof_annotation phenoproof_download phenoproof_results PRIVATE cereal::cereal)
 phenoproof_library(evaluation evaluation PUBLIC phenoproof_study)
+phenoproof_library(inspect inspect PUBLIC phenoproof_study)

@@ -41,18 +41,6 @@ SequenceByBarcode read_beta_chains(const Path& path) {
   return best;
 }
 
-// A name's longest run of bases, which merging leaves alone; or nothing if that is too short for a barcode.
-std::string bases_of(const std::string& name) {
-  constexpr size_t shortest_barcode = 12;
-  std::string longest;
-  for (size_t begin = 0, end = 0; begin < name.size(); begin = end + 1) {
-    end = std::min(name.find_first_not_of("ACGT", begin), name.size());
-    if (end - begin >= std::max(shortest_barcode, longest.size() + 1))
-      longest = name.substr(begin, end - begin);
-  }
-  return longest;
-}
-
 // Bases repeat between libraries, so they tell cells apart only where the rest of every name is the same.
 void check_one_library(const Names& names, const Setting& place) {
   std::map<std::string, std::string> example_by_rest;
@@ -95,6 +83,17 @@ Names sequences_of_sample(const Setting& sample, Names cells, const SequenceByBa
 }
 
 }  // namespace
+
+std::string bases_of(const std::string& name) {
+  constexpr size_t shortest_barcode = 12;
+  std::string longest;
+  for (size_t begin = 0, end = 0; begin < name.size(); begin = end + 1) {
+    end = std::min(name.find_first_not_of("ACGT", begin), name.size());
+    if (end - begin >= std::max(shortest_barcode, longest.size() + 1))
+      longest = name.substr(begin, end - begin);
+  }
+  return longest;
+}
 
 Column sequences_from_contigs(const Setting& contigs, const Cohort& cohort, InputFiles& files, Names& notes) {
   Names sequences = contigs.is_map() ? Names(cohort.cells.size())
