@@ -113,6 +113,28 @@ Names in_all(const Setting& lists, const Cohort& cohort, InputFiles& files) {
   return common;
 }
 
+bool names_a_file(const Setting& list) {
+  return position_of({".txt", ".csv", ".tsv", ".gmt", ".xlsx", ".gz"},
+                     lower_case(Path(list.text).extension().string()))
+      .has_value();
+}
+
+// The genes that a list spells out, in itself or in files, with their repeats.
+Names as_written(Setting list, InputFiles& files) {
+  if (names_a_file(list)) {
+    Setting file{.where = list.where};
+    file.set(list.renamed("path"));
+    return from_file(file, files);
+  }
+  if (list.is_map()) {
+    for (const std::string_view key : {"measured_in", "first"}) list.erase(key);
+    return list.find("path") != nullptr ? from_file(list, files) : Names{};
+  }
+  Names genes = split_words(list.text, ",");
+  for (const Setting& item : list.items) append(genes, as_written(item, files));
+  return genes;
+}
+
 }  // namespace
 
 void check_gene_list(const Setting& list) {
@@ -146,12 +168,7 @@ void check_gene_list(const Setting& list) {
 }
 
 Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files) {
-  if (position_of({".txt", ".csv", ".tsv", ".gmt", ".xlsx", ".gz"},
-                  lower_case(Path(list.text).extension().string()))) {
-    Setting file{.where = list.where};
-    file.set(list.renamed("path"));
-    return distinct(from_file(file, files));
-  }
+  if (names_a_file(list)) return distinct(as_written(list, files));
   if (list.kind == Setting::Kind::scalar) return distinct(split_words(list.text, ","));
   if (!list.is_map()) {
     Names genes;
@@ -166,6 +183,13 @@ Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& file
   if (const Setting* lists = list.find("any_of")) return read_gene_list(*lists, cohort, files);
   if (const Setting* lists = list.find("all_of")) return in_all(*lists, cohort, files);
   return distinct(from_file(list, files));
+}
+
+Names repeated_genes(const Setting& list, InputFiles& files) {
+  Names genes = as_written(list, files);
+  std::sort(genes.begin(), genes.end());
+  return distinct(
+      pick(genes, indices_where(genes.size(), [&](size_t k) { return k > 0 && genes[k] == genes[k - 1]; })));
 }
 
 Setting as_plain_list(const Names& genes, const Setting& place) {

@@ -15,6 +15,9 @@ void check_gene_list(const Setting& list);
 /// Its genes, sorted and each once. Patterns and families choose among the cohort's.
 Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& files);
 
+/// The genes that a list, or a file that it names, has more than once.
+Names repeated_genes(const Setting& list, InputFiles& files);
+
 /// With the key and the place of another setting.
 Setting as_plain_list(const Names& genes, const Setting& place);
 /// The options with each gene list among them turned into plain names.

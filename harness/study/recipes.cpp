@@ -3,6 +3,7 @@
 #include "harness/data/number_reader.hpp"
 #include "harness/study/data_warnings.hpp"
 #include "harness/study/fitting.hpp"
+#include "harness/study/gene_lists.hpp"
 #include "harness/study/linked_data.hpp"
 #include "harness/study/method_genes.hpp"
 
@@ -114,6 +115,12 @@ void read_files(Recipe& recipe, const Selection& train, StudyData& data) {
   const auto cohort_named = [&](const Setting& name) -> const Cohort& {
     return *data.cohort(name.as_choice(data.study().resolved.at("cohorts").keys()));
   };
+  for (const OptionSpec& spec : specs) {
+    if (spec.kind != OptionKind::genes) continue;
+    if (const Names repeats = repeated_genes(recipe.options.at(spec.name), data.files()); !repeats.empty())
+      data.note_all(recipe.cohort, {fmt::format("Counted once, though '{}' of {} repeats them: {}.",
+                                                spec.name, recipe.method_name, list_some(repeats))});
+  }
   recipe.options = settle_gene_lists(specs, recipe.options, {train.cells, data.files(), cohort_named});
   std::vector<GeneCollection> collections;
   for (const OptionSpec& spec : specs) {

@@ -33,6 +33,7 @@ class StudyData {
   /// Throws unless a method with these needs can be trained on one cohort and applied to the other.
   void check_transfer(size_t training, size_t test, const Setting& choice, const InputNeeds& needs);
 
+  void note_all(size_t cohort, const Names& notes);
   void warn(const Names& warnings);
   const Names& notes() const { return notes_; }
   /// Reasons to distrust the held-out figures.
@@ -42,7 +43,6 @@ class StudyData {
 
  private:
   Cells with_outcome_view(const Cells& cells, const Setting& source, const Setting& choice);
-  void note_all(size_t cohort, const Names& notes);
 
   const Study& study_;
   std::map<size_t, std::shared_ptr<const Cohort>> cohorts_;
