@@ -123,7 +123,10 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
       loaded.notes.begin(),
       fmt::format("{} by {} from {}{}; values taken as {}{}.", count_of(cohort.cells.size(), "row"),
                   count_of(cohort.genes.size(), cohort.scale == Scale::features ? "feature" : "gene"),
-                  Path(source).filename().string(), matrix != nullptr ? " (" + matrix->text + ")" : "",
+                  Path(source).filename().string(),
+                  matrix != nullptr        ? " (" + matrix->text + ")"
+                  : other_matrices.empty() ? ""
+                                           : " (X)",
                   name_of(cohort.scale), spec.scale ? "" : " by their look"));
   if (spec.find("sample") == nullptr)
     loaded.notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
