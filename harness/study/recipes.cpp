@@ -46,6 +46,13 @@ void check_needs(const Recipe& recipe, const Selection& selection) {
     recipe.options.fail("it needs {}, but the values of cohort '{}' are {}.",
                         needs.counts ? "counts" : "counts, linear values or logs", cohort.name,
                         name_of(scale));
+  if (needs.pseudobulk && scale == Scale::scaled &&
+      selection.cells.by_sample().size() < selection.cells.size())
+    recipe.options.fail(
+        "it pools each sample's cells, but the values of cohort '{}' are scaled. Set 'matrix' to counts or "
+        "logs, or "
+        "say 'values: features' to average them as they are.",
+        cohort.name);
   if (source == nullptr && selection.spec->keeps_missing && needs.reads_matrix() && !needs.takes_missing)
     recipe.options.fail("it cannot take the missing values of cohort '{}'. Give that 'missing: mean'.",
                         cohort.name);
