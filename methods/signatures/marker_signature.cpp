@@ -69,12 +69,16 @@ class MarkerSignature : public Method {
       }
     }
     Model model = fit_signatures(input, signatures, options, context.random);
+    model.names["fold_change"] = {options.at("fold_change").text};
     model.genes = strongest_genes(genes, weights, 0);
     return model;
   }
 
   Prediction predict(const Model& model, const MethodInput& input, const OutcomeType& type) const override {
     Prediction prediction = predict_signatures(model, input);
+    if (model.names.contains("fold_change"))
+      prediction.notes.push_back(
+          fmt::format("Its markers are ranked by the {} fold change.", model.names.at("fold_change").at(0)));
     const bool one_sided = type.kind == OutcomeKind::two_classes &&
                            (model.names.at("up0").empty() || model.names.at("down0").empty());
     if (one_sided && prediction.status.empty()) prediction.status = "markers_of_one_class";

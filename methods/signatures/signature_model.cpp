@@ -76,10 +76,26 @@ std::string describe_reference(const MethodInput& input, const SignatureScoring&
                      count_of(rows, scoring.per_cell ? "cell" : "sample"));
 }
 
+// Of some hundreds of cells, evenly spaced.
+double median_genes_detected(const Matrix& matrix) {
+  Numbers counts;
+  SparseRow row;
+  for (size_t cell = 0; cell < matrix.rows(); cell += 1 + matrix.rows() / 500) {
+    matrix.read(cell, row);
+    counts.push_back(static_cast<double>(row.size()));
+  }
+  return median(counts);
+}
+
 // Below the cap, a cell's undetected genes share a rank that earns them a score.
 void note_shallow_cells(const MethodInput& input, const SignatureScoring& scoring, Names& notes) {
   const size_t cap = std::min(scoring.rank_cap, input.genes.size());
-  if (scoring.score != SetScore::ucell || !scoring.per_cell || 2 * cap <= input.genes.size()) return;
+  if (scoring.score != SetScore::ucell || !scoring.per_cell) return;
+  if (const double detected = median_genes_detected(input.matrix); 4 * detected < static_cast<double>(cap))
+    notes.push_back(fmt::format(
+        "A typical cell has only {:.0f} detected genes, so most ranks up to the cap of {} are ties.",
+        detected, cap));
+  if (2 * cap <= input.genes.size()) return;
   notes.push_back(
       fmt::format("With {} and a rank cap of {}, undetected genes add to the score. Lower 'rank_cap' to the "
                   "genes detected in a cell.",
@@ -103,6 +119,12 @@ OptionSpecs signature_model_options() {
 
 InputNeeds signature_needs(const Setting& options) {
   const SignatureScoring scoring = parse_scoring(options);
+  for (const Setting* side : {options.find("up"), options.find("down")}) {
+    if (scoring.score == SetScore::ucell && side != nullptr && !side->is_map() &&
+        side->items.size() >= scoring.rank_cap)
+      side->fail("it has {}, so 'rank_cap' must be above that, but is {}.",
+                 count_of(side->items.size(), "gene"), scoring.rank_cap);
+  }
   const bool counts = scoring.score == SetScore::gsva_poisson;
   return {.whole = scoring.per_cell ? WholeMatrix::alone
                    : counts         ? WholeMatrix::with_sample_sums
