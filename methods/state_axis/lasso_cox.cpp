@@ -69,7 +69,9 @@ class LassoCox : public Method {
   MethodInfo info() const override {
     using enum OptionKind;
     return {.name = "lasso_cox",
-            .summary = "a risk score of samples from an L1-penalised Cox model of screened genes",
+            .summary =
+                "a risk score of samples from an L1-penalised Cox model of screened genes, with Breslow's "
+                "rule for tied times",
             .options = {{"genes", genes, "all", "the candidates", 0, 0, {"all"}},
                         {"screen_p", number, "0.1", "of a gene's own Cox model; 1 keeps all", 0, 1},
                         {"screen",
