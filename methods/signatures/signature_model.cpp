@@ -70,8 +70,11 @@ GeneReference saved_reference(const Model& model, const GeneNames& genes) {
 
 Random control_stream(const Model& model) { return Random(hash_of(model.names.at("stream"))); }
 
-std::string describe_reference(const MethodInput& input, const SignatureScoring& scoring, size_t rows) {
-  if (!input.stand_alone) return "Scores are relative to the training cohort.";
+std::string describe_reference(const Model& model, const MethodInput& input, const SignatureScoring& scoring,
+                               size_t rows) {
+  if (input.other_cohort && !input.stand_alone) return "Scores are relative to the training cohort.";
+  if (!input.stand_alone && model.arrays.contains("rows"))
+    rows = static_cast<size_t>(model.arrays.at("rows").values.at(0));
   return fmt::format("Its {} were scored together, so each score depends on the others.",
                      count_of(rows, scoring.per_cell ? "cell" : "sample"));
 }
@@ -142,6 +145,7 @@ Model fit_signatures(const MethodInput& input, const std::vector<Signature>& sig
   const bool at_median = cutoff.is_word("median") || (cutoff.is_word("auto") && !scoring.is_relative());
   Model model{.names = {{"stream", {random.name().hex()}}}};
   save_scoring(scoring, model);
+  model.arrays["rows"].values = {static_cast<double>(values.rows())};
   model.arrays["cutoff"].values = {parse_number(cutoff.text).value_or(0)};
   for (size_t k = 0; k < signatures.size(); ++k) {
     model.names[fmt::format("up{}", k)] = signatures[k].up;
@@ -188,8 +192,8 @@ Prediction predict_signatures(const Model& model, const MethodInput& input) {
                           fmt::format("{} of {} used.", used, count_of(listed, "gene")));
   if (!prediction.status.empty())
     return {.status = prediction.status, .figures = prediction.figures, .notes = prediction.notes};
-  if (scoring.is_relative() && input.other_cohort)
-    prediction.notes.push_back(describe_reference(input, scoring, values.rows()));
+  if (scoring.is_relative())
+    prediction.notes.push_back(describe_reference(model, input, scoring, values.rows()));
   note_shallow_cells(input, scoring, prediction.notes);
   return prediction;
 }
