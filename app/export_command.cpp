@@ -19,6 +19,7 @@ ExitStatus export_command(const ExportRequest& request, const Console& console) 
   std::erase_if(results.samples, [&](const SampleRow& row) { return !wanted(row.key); });
   results.cells = read_cells(request.folder, wanted);
   InputFiles files(read_recorded_study_folder(request.folder));
+  files.allow_downloads(pinned_files(study), {.log = console.log});
   console.print(write_back(request.h5ad, spec, files, *load_cohort(spec, files).cohort, results));
   return ExitStatus::done;
 }

@@ -27,11 +27,10 @@ Section describe_matrices(const Survey& survey) {
   for (const MatrixLook& look : survey.matrices) {
     Names& row = section.table.emplace_back(Names{look.name.empty() ? "the only one" : look.name});
     if (!look.profile) continue;
-    const bool chosen = &look == &survey.matrices[survey.chosen_matrix];
     const Scale scale = look.name.starts_with("obsm/")
                             ? Scale::features
                             : guess_scale(*look.profile, survey.cohort.genes.size(), !survey.rows_are_cells);
-    append(row, {look.profile->describe() + (chosen ? "" : ", at its start"), name_of(scale)});
+    append(row, {look.profile->describe() + (look.read_whole ? "" : ", at its start"), name_of(scale)});
   }
   return section;
 }

@@ -78,8 +78,9 @@ bool suggests_event(std::string_view name) {
 }
 
 bool suggests_nuisance(std::string_view name) {
-  return first_word_among(name, {"sex", "gender", "age", "batch", "lane", "run", "chemistry", "platform",
-                                 "race", "ethnicity", "stage", "phase", "doublet", "umap", "tsne"})
+  return first_word_among(name, {"sex",       "gender", "age",   "batch",   "lane",      "chip",     "plate",
+                                 "flowcell",  "date",   "id",    "run",     "chemistry", "platform", "race",
+                                 "ethnicity", "stage",  "phase", "doublet", "umap",      "tsne"})
       .has_value();
 }
 

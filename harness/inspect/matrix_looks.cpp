@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "harness/io/hdf5.hpp"
+#include "harness/core/error.hpp"
+#include "harness/io/hdf5_tiles.hpp"
 #include "harness/io/input_kind.hpp"
 
 namespace phenoproof {
@@ -21,32 +22,42 @@ std::optional<Hdf5Object> stored_values(const Hdf5Object& file, const std::strin
   return {};
 }
 
-std::optional<ValueProfile> skim_values(const Hdf5Object& values) {
+ValueProfile skim_values(const Hdf5Object& values) {
   constexpr size_t wanted = 500'000;
-  const std::vector<size_t> shape = values.shape();
-  const bool numbers = values.type() == Hdf5Object::Type::integer || values.type() == Hdf5Object::Type::real;
-  if (!numbers || shape.empty() || shape.size() > 2 || shape[0] == 0 || shape.back() == 0) return {};
+  const Hdf5Tiles tiles(values, Hdf5Tiles::Gaps::filled);
+  Hdf5Tiles::Reader reader(tiles);
+  const auto [rows, columns] = tiles.shape();
+  const auto [height, width] = tiles.tile();
   SparseRows column(1);
   // The zeros of a sparse matrix are not stored.
-  if (shape.size() == 1) column.append({});
-  SparseRow row{{0}, {0}};
-  for (const float value :
-       values.read<float>(0, std::min(shape[0], 1 + wanted / (shape.size() == 2 ? shape[1] : 1)))) {
-    row.values[0] = value;
-    if (std::isfinite(value)) column.append(row);
+  if (values.shape().size() == 1) column.append(SparseRow{});
+  SparseRow entry{{0}, {0}};
+  for (size_t top = 0, seen = 0; top < rows && seen < wanted; top += height) {
+    const std::span<const float> tile = reader.values({top, 0});
+    for (size_t k = 0; k < std::min(height, rows - top) * width && seen < wanted; ++k, ++seen) {
+      entry.values[0] = tile[k];
+      if (k % width < columns && std::isfinite(tile[k])) column.append(entry);
+    }
   }
-  if (column.rows() == 0) return {};
   return profile_values(Matrix(std::move(column)));
+}
+
+std::optional<ValueProfile> skim_matrix(const Hdf5Object& file, const std::string& name) {
+  try {
+    if (const std::optional<Hdf5Object> values = stored_values(file, name)) return skim_values(*values);
+  } catch (const InputError&) {
+    // A matrix that cannot be read matters only if it is chosen, and its reader then says why.
+  }
+  return {};
 }
 
 }  // namespace
 
 std::vector<MatrixLook> skim_matrices(const Path& path) {
   std::vector<MatrixLook> looks;
-  for (const std::string& name : list_matrices(path)) {
-    const std::optional<Hdf5Object> values = stored_values(Hdf5Object::open(path), name);
-    looks.push_back({name, values ? skim_values(*values) : std::nullopt});
-  }
+  const bool is_hdf5 = kind_of_input(path) != InputKind::matrix_folder;
+  for (const std::string& name : list_matrices(path))
+    looks.push_back({name, is_hdf5 ? skim_matrix(Hdf5Object::open(path), name) : std::nullopt});
   return looks;
 }
 

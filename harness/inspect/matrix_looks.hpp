@@ -8,8 +8,10 @@ namespace phenoproof {
 struct MatrixLook {
   /// As a cohort's `matrix`; empty if the input has only one.
   std::string name;
-  /// Nothing if it holds no plain numbers.
+  /// Nothing if it holds no plain numbers, or is some feature type of another.
   std::optional<ValueProfile> profile;
+  /// Otherwise the profile is of its first values.
+  bool read_whole = false;
 };
 
 /// Each matrix that an input offers, judged by its first stored values so that its size does not matter.

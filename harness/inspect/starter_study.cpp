@@ -45,6 +45,7 @@ std::map<std::string, std::string> caveats_by_key(const Survey& survey) {
       {"missing", "a missing value takes its gene's mean"},
       {"cell_type", "a guess"}};
   const SurveyRequest& named = survey.request;
+  caveats["matrix"] = "a guess";
   if (survey.chosen_matrix > 0) caveats["matrix"] = "a guess: the first matrix has lost the genes' levels";
   if (survey.layout && !survey.layout->is_certain) caveats["rows"] = "a guess";
   if (named.units.sample.empty() && !survey.lacks_samples())
@@ -66,7 +67,8 @@ Names suitable_methods(const Survey& survey) {
   const bool per_sample = outcome.columns.empty() || survey.units.sample.empty() ||
                           is_constant_within(columns.at(outcome.columns[0]), columns.at(survey.units.sample));
   Names methods;
-  if (survey.rows_are_cells && !is_survival) methods.emplace_back("pencil: {}");
+  if (survey.rows_are_cells && !is_survival)
+    append(methods, {"pencil_stable: {}", "# pencil: {}  # the original method, which takes minutes"});
   if (per_sample && survey.scale != Scale::scaled)
     methods.emplace_back(is_survival ? "lasso_cox: {}" : "pseudobulk_logistic: {}");
   if (per_sample && survey.rows_are_cells && !survey.cell_type.empty())

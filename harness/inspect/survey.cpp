@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "harness/inspect/column_names.hpp"
+#include "harness/io/hdf5_frame.hpp"
+#include "harness/io/tenx_folder.hpp"
 #include "harness/study/canonical_order.hpp"
 #include "harness/study/contigs.hpp"
 #include "harness/study/dataset_reader.hpp"
@@ -33,6 +35,24 @@ bool has_missing_values(const Matrix& matrix) {
   return false;
 }
 
+// Without the values, or the checks of them.
+void read_names_of_h5ad(Survey& survey) {
+  const Hdf5Object file = Hdf5Object::open(survey.request.file);
+  const bool is_raw = survey.matrices[survey.chosen_matrix].name == "raw";
+  const Hdf5Frame obs(file, "obs");
+  const Hdf5Frame var(file, is_raw ? "raw/var" : "var");
+  survey.cohort.cells = obs.names(obs.index());
+  survey.cohort.genes = var.names(var.index());
+  survey.cohort.metadata = obs.read(obs.columns(), survey.cohort.cells.size());
+}
+
+bool can_skip_values(const Survey& survey) {
+  constexpr size_t large_file = 100'000'000;
+  const MatrixLook& look = survey.matrices[survey.chosen_matrix];
+  return survey.kind == InputKind::h5ad && file_size(survey.request.file) > large_file && look.profile &&
+         !look.name.starts_with("obsm/") && !Hdf5Object::open(survey.request.file).has("raw.X");
+}
+
 void read_values(Survey& survey, const std::vector<MetadataFile>& metadata) {
   Setting keys = reading_keys(survey).relocated(survey.request.file.string());
   if (survey.layout) keys.set(Setting::scalar("missing", "mean"));
@@ -40,7 +60,7 @@ void read_values(Survey& survey, const std::vector<MetadataFile>& metadata) {
   auto [dataset, source] = read_dataset(CohortSpec(keys), metadata, files);
   survey.notes = dataset.notes;
   survey.cohort = in_canonical_order(std::move(dataset), source, survey.notes);
-  survey.cohort.name = survey.request.file.filename().string();
+  survey.matrices[survey.chosen_matrix].read_whole = true;
   const Matrix matrix = std::exchange(survey.cohort.matrix, {});
   survey.has_missing_values = survey.layout && has_missing_values(matrix);
   survey.matrices[survey.chosen_matrix].profile = profile_values(matrix.transform(
@@ -94,7 +114,7 @@ Setting reading_keys(const Survey& survey) {
   Setting keys;
   keys.set(Setting::scalar("path", full_path(survey.request.file)));
   const std::string& matrix = survey.matrices[survey.chosen_matrix].name;
-  if (!matrix.empty() && (matrix != "X" || survey.matrices.size() > 1))
+  if (survey.matrices.size() > 1 || matrix == "raw" || matrix.find('/') != std::string::npos)
     keys.set(Setting::scalar("matrix", matrix));
   if (survey.layout && survey.layout->features) {
     keys.set(*survey.layout->features);
@@ -112,6 +132,8 @@ Setting reading_keys(const Survey& survey) {
 }
 
 Survey survey_file(const SurveyRequest& request) {
+  if (!exists(matrix_file_or_itself(request.file)))
+    throw InputError("{}: there is no such file.", request.file.string());
   Survey survey{request, kind_of_input(request.file)};
   std::vector<MetadataFile> metadata;
   for (const Path& path : request.metadata)
@@ -124,11 +146,15 @@ Survey survey_file(const SurveyRequest& request) {
     survey.matrices = skim_matrices(request.file);
     if (survey.matrices.empty()) survey.matrices.emplace_back();
     survey.chosen_matrix = choose_matrix(survey.matrices);
-    read_values(survey, metadata);
+    if (can_skip_values(survey)) read_names_of_h5ad(survey);
+    if (survey.cohort.cells.empty() || survey.cohort.genes.empty()) read_values(survey, metadata);
   }
+  survey.cohort.name = request.file.filename().string();
   join_tables(survey, metadata);
   survey.rows_are_cells = !survey.matrices.empty() && rows_look_like_cells(survey);
-  if (!survey.rows_are_cells && request.units.sample.empty() && survey.units.sample == survey.units.patient)
+  if (!survey.rows_are_cells && request.units.sample.empty() && !survey.units.sample.empty() &&
+      (survey.units.sample == survey.units.patient ||
+       survey.cohort.metadata.at(survey.units.sample).levels() == survey.cohort.cells))
     survey.units.sample.clear();
   survey.cell_type = guess_cell_type(survey.cohort.metadata);
   survey.outcomes = guess_outcomes(survey.cohort.metadata, survey.units, request.outcome);

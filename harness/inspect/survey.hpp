@@ -38,7 +38,8 @@ struct Survey {
   bool lacks_samples() const { return rows_are_cells && units.sample.empty(); }
 };
 
-/// Reads the file as a study would, so that what is wrong with it is an InputError here too.
+/// Reads the file as a study would, so that what is wrong with it is an InputError here too. Of a large
+/// h5ad, only the first values are read.
 Survey survey_file(const SurveyRequest& request);
 
 /// The keys of a cohort that say how the surveyed file is read, and whose its rows are.

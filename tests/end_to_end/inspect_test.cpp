@@ -50,12 +50,9 @@ class Inspect : public testing::Test {
   std::string printed_;
   Dataset cells_ =
       simulate_cohort({.patients = 6, .cells = 120, .genes = 100, .depth = 100, .responder_share = 0.5});
-  const std::string without_pencil_ = "--set 'methods={pseudobulk_logistic: {}}'";
 };
 
-using SlowInspect = Inspect;
-
-TEST_F(SlowInspect, PrintsAStudyThatRunsOnASimulatedFile) {
+TEST_F(Inspect, PrintsAStudyThatRunsOnASimulatedFile) {
   write_h5ad(folder_ / "cells.h5ad", cells_);
   expect_keys(inspect("cells.h5ad"),
               "{sample: sample, patient: patient, values: counts, cell_type: cell_type, outcome: {column: "
@@ -92,7 +89,7 @@ TEST_F(Inspect, SaysWhatIsLackingAndTakesItFromTables) {
                 "{sample: Biopsy ID, patient: donor, outcome: {column: best response, positive: [CR, PR], "
                 "negative: [PD, SD]}, " +
                     rows + "}");
-    expect_study_runs(without_pencil_);
+    expect_study_runs();
   }
 }
 
@@ -121,7 +118,7 @@ TEST_F(Inspect, PassesOverScaledValuesForCounts) {
   EXPECT_THAT(printed_, HasSubstr("decimals from -0.7 to 0.7"));
 }
 
-TEST_F(SlowInspect, GuessesRightOnRealCohorts) {
+TEST_F(Inspect, GuessesRightOnRealCohorts) {
   REQUIRE_REAL_DATA();
   const auto bulk = [](const std::string& name) {
     return fmt::format("{0}/expression.csv.gz --metadata {0}/clinical.csv.gz",
@@ -138,6 +135,16 @@ TEST_F(SlowInspect, GuessesRightOnRealCohorts) {
     expect_keys(inspect(arguments), keys);
     expect_study_runs("--dry-run");
   }
+}
+
+TEST_F(Inspect, TakesEveryKindOfInput) {
+  REQUIRE_REAL_DATA();
+  for (const auto& [file, keys] :
+       Record{{"10x_h5/v3_rna_adt_GSE164378.h5", "{matrix: Gene Expression, values: counts}"},
+              {"10x_mtx/v3_chr21/", "{values: counts, sample: FILL_IN}"},
+              {"loom/scconvert_pbmc_demo.loom", "{cell_type: seurat_annotations}"},
+              {"h5ad/pbmc68k_reduced_anndata0.6.h5ad", "{matrix: raw, values: log, cell_type: bulk_labels}"}})
+    expect_keys(inspect((real_data() / "formats" / file).string()), keys);
 }
 
 }  // namespace
