@@ -3,18 +3,22 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <regex>
 
+#include "harness/core/pattern.hpp"
 #include "harness/data/number_reader.hpp"
 
 namespace phenoproof {
 namespace {
 
-std::regex compile(const Setting& pattern) {
+std::vector<bool> matching_levels(const Setting& rule, const Names& levels) {
+  const std::string& expression = rule.as_text();
   try {
-    return std::regex(pattern.as_text());
-  } catch (const std::regex_error& error) {
-    pattern.fail("'{}' is not a regular expression: {}", pattern.text, error.what());
+    const Pattern pattern(expression);
+    std::vector<bool> found;
+    for (const std::string& level : levels) found.push_back(pattern.is_found_in(level));
+    return found;
+  } catch (const InputError& error) {
+    rule.fail("{}", error.what());
   }
 }
 
@@ -46,7 +50,7 @@ ValueTest::ValueTest(Setting setting) : setting_(std::move(setting)) {
   }
   setting_.allow_keys({"matches", "not", "min", "max"});
   for (const Setting& rule : setting_.entries()) {
-    if (rule.key == "matches") compile(rule);
+    if (rule.key == "matches") matching_levels(rule, {});
     if (rule.key == "not") rule.as_names();
     if (rule.key == "min" || rule.key == "max") rule.as_number();
   }
@@ -64,7 +68,7 @@ std::vector<bool> ValueTest::passing(const Column& column) const {
   }
   for (const Setting& rule : setting_.entries()) {
     if (rule.key == "matches") {
-      require([&, pattern = compile(rule)](size_t i) { return std::regex_search(levels[i], pattern); });
+      require([found = matching_levels(rule, levels)](size_t i) { return found[i]; });
     } else if (rule.key == "not") {
       require([&](size_t i) { return !listed(rule, levels[i]); });
     } else {

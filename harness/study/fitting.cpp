@@ -1,7 +1,6 @@
 #include "harness/study/fitting.hpp"
 
 #include <cmath>
-#include <regex>
 
 #include "harness/expression/pseudobulk.hpp"
 #include "harness/numerics/ranks.hpp"
@@ -43,10 +42,16 @@ MethodInput make_input(const Cells& cells, const Fitted& fitted, const Matrix& m
 
 // Runs of digits compare as numbers once they are equally long.
 Indices natural_order(Names names) {
-  static const std::regex digits("[0-9]+");
-  static const std::regex padded("0*([0-9]{20})");
-  for (std::string& name : names)
-    name = std::regex_replace(std::regex_replace(name, digits, std::string(20, '0') + "$&"), padded, "$1");
+  constexpr size_t width = 20;
+  constexpr std::string_view digits = "0123456789";
+  for (std::string& name : names) {
+    for (size_t start = name.find_first_of(digits); start != std::string::npos;
+         start = name.find_first_of(digits, start)) {
+      const size_t length = std::min(name.find_first_not_of(digits, start), name.size()) - start;
+      name.insert(start, width - std::min(length, width), '0');
+      start += std::max(length, width);
+    }
+  }
   return order_of(names);
 }
 

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "harness/core/parallel.hpp"
+#include "harness/core/pattern.hpp"
 #include "harness/core/random.hpp"
 #include "harness/numerics/ranks.hpp"
 #include "tests/support/support.hpp"
@@ -83,6 +84,14 @@ TEST(Files, AnUncommittedFileLeavesNothing) {
   const Scratch folder;
   write_file(PendingFile(folder / "table.csv").path(), "half");
   EXPECT_TRUE(is_empty(folder.path()));
+}
+
+TEST(Pattern, SearchesLongValuesAndGivesUpOnEndlessOnes) {
+  EXPECT_TRUE(Pattern("^(a|b)*$").is_found_in(std::string(100'000, 'a')));
+  EXPECT_FALSE(Pattern("^(?!MT-)").is_found_in("MT-CO1"));
+  EXPECT_THAT(error_of([] { Pattern("^(a+)+$").is_found_in(std::string(60, 'a') + 'b'); }),
+              HasSubstr("takes too long"));
+  EXPECT_THAT(error_of([] { const Pattern unclosed("(a"); }), HasSubstr("not a regular expression"));
 }
 
 }  // namespace
