@@ -1,6 +1,6 @@
 phenoproof_library(app . PUBLIC
   phenoproof_baselines phenoproof_evaluation phenoproof_inspect phenoproof_pencil phenoproof_perturbations phenoproof_reports
-  phenoproof_blood_to_tumour phenoproof_centroid
+  phenoproof_blood_to_tumour phenoproof_centroid phenoproof_command
   phenoproof_manascore phenoproof_pencil_stable phenoproof_signatures phenoproof_state_axis)
 
 # Everything that a stored step's result can depend on.

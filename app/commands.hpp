@@ -31,6 +31,11 @@ struct RunRequest {
   bool no_cache = false;
   /// Of the figures, besides SVG.
   Names formats = {};
+  /// I/N; empty for the whole study.
+  std::string shard = {};
+  /// How many shards to submit, with these arguments of sbatch; 0 runs it here.
+  size_t slurm = 0;
+  Names sbatch = {};
 };
 
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console);
@@ -63,6 +68,8 @@ struct PredictRequest {
   /// KEY=VALUE, for the keys of a cohort.
   Names overrides = {};
   bool training_scaling = false;
+  /// A result folder may come from anyone, and names its programs itself.
+  bool run_programs = false;
   int threads = 0;
   /// Where to write the file again with its results; or empty.
   Path h5ad = {};

@@ -50,6 +50,20 @@ void add_run(CLI::App& app, const Registry& registry, ExitStatus& status) {
   add_threads_and_overrides(command, *request, "Override a key of the study, as in methods.pencil.steps=200");
   command.add_flag("--dry-run", request->dry_run,
                    "Check the study and its data, and print the plan or what it would download");
+  CLI::Option* const shard =
+      command
+          .add_option("--shard", request->shard,
+                      "Do only this share of the fits; a plain run then writes the results")
+          ->type_name("I/N");
+  CLI::Option* const slurm =
+      command.add_option("--slurm", request->slurm, "Submit it to Slurm in so many shards")
+          ->expected(0, 1)
+          ->default_str("8")
+          ->check(CLI::Range(1, 1000))
+          ->excludes(shard);
+  command.add_option("--sbatch", request->sbatch, "An argument for sbatch, as in --sbatch=--mem=16G")
+      ->needs(slurm)
+      ->allow_extra_args(false);
   command.add_flag("--no-cache", request->no_cache, "Refit the steps that an earlier run stored");
   add_formats(command, request->formats);
   command.callback([&, request] { status = run_command(*request, registry, {}); });
@@ -74,6 +88,8 @@ void add_predict(CLI::App& app, const Registry& registry, ExitStatus& status) {
   command.add_option("--method", request->method, "The method's name in the study, if it has several");
   command.add_option("--out", request->out, "The folder to write (default: predictions/METHOD-FILE)");
   command.add_option("--h5ad", request->h5ad, "Also write the cells, with their results, as this new file");
+  command.add_flag("--run-programs", request->run_programs,
+                   "Let a model run the program that it was fitted by");
   command.add_flag("--training-scaling", request->training_scaling,
                    "Scale by the training cells even if the file has enough patients to scale itself");
   add_threads_and_overrides(command, *request, "Set a key of a cohort for the file, as in sample=biopsy");

@@ -86,11 +86,16 @@ const Method* find_method(const std::string& name, const Registry& registry) {
   throw InputError("the model is of the method '{}', which this program does not have.", name);
 }
 
-SavedModel read_saved_model(const Path& folder, const Setting& entry) {
-  const Path file = folder / model_path(entry.key);
+SavedModel read_saved_model(const PredictRequest& request, const Setting& entry) {
+  const Path file = request.folder / model_path(entry.key);
   if (!exists(file))
     throw InputError("{} is absent: the fit failed, or the file was removed.", file.string());
-  return read_model(file);
+  SavedModel saved = read_model(file);
+  const auto& names = saved.fitted.model.names;
+  if (names.contains("run") && !request.run_programs)
+    throw InputError("this model runs {:?} in {}. If you trust that, add --run-programs.",
+                     fmt::format("{}", fmt::join(names.at("run"), " ")), list_some(names.at("folder")));
+  return saved;
 }
 
 OutcomeType output_type(const SavedModel& saved, const Method& method) {
@@ -98,7 +103,7 @@ OutcomeType output_type(const SavedModel& saved, const Method& method) {
 }
 
 struct FileScorer {
-  const Path& folder;
+  const PredictRequest& request;
   const Setting& study;
   const Registry& registry;
   const Selection& selection;
@@ -109,7 +114,7 @@ struct FileScorer {
     const Setting* const name = entry.find("features_from");
     if (name == nullptr || name->is_word("none")) return selection.cells;
     const Setting& source = study.at("methods").at(name->text);
-    const SavedModel saved = read_saved_model(folder, source);
+    const SavedModel saved = read_saved_model(request, source);
     return with_scores_as_features(selection.cells, score(saved, input_of(source)),
                                    output_type(saved, *find_method(saved.method, registry)).outputs());
   }
@@ -178,7 +183,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   if (!request.h5ad.empty()) check_h5ad_destination(request.h5ad);
   const Setting study = read_recorded_study(request.folder);
   const Setting& entry = chosen_entry(study.at("methods"), request.method, "--method");
-  const SavedModel saved = read_saved_model(request.folder, entry);
+  const SavedModel saved = read_saved_model(request, entry);
   const Fitted& fitted = saved.fitted;
   InputFiles files(".", read_recorded_study_folder(request.folder));
   files.allow_downloads(inherited_downloads(study, request), {.log = console.log});
@@ -193,11 +198,11 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const Selection selection = select_cells(prepared.cells, spec, spec.keep);
   const Method* const method = find_method(saved.method, registry);
   const ScaleBy scale_by = request.training_scaling ? ScaleBy::training : ScaleBy::own_cells;
-  const FileScorer scorer{request.folder, study, registry, selection, scale_by};
+  const FileScorer scorer{request, study, registry, selection, scale_by};
   const Cells cells = scorer.input_of(entry);
   const Scored scored = scorer.score(saved, cells);
 
-  MethodSpec method_spec{.name = entry.key, .method = method, .emits = method->info().emits};
+  MethodSpec method_spec{.name = entry.key, .method = method, .emits = method->emits(entry)};
   // A model file does not list the chosen genes.
   method_spec.emits.genes = false;
   const PlannedSplit plan{{entry.key, kUnperturbed, kBaseline, 0, spec.name(), kTest},

@@ -3,6 +3,7 @@
 #include "methods/baselines/baselines.hpp"
 #include "methods/blood_to_tumour/blood_to_tumour.hpp"
 #include "methods/centroid/centroid.hpp"
+#include "methods/command/command.hpp"
 #include "methods/manascore/manascore.hpp"
 #include "methods/pencil/pencil.hpp"
 #include "methods/pencil_stable/pencil_stable.hpp"
@@ -14,16 +15,27 @@ namespace phenoproof {
 
 Registry built_in_registry() {
   using namespace perturbations;
-  return {.methods = {pencil_method(),          pencil_stable_method(),
-                      signature_method(),       marker_signature_method(),
-                      manascore_method(),       blood_to_tumour_method(),
-                      ratio_method(),           ratio_screen_method(),
-                      centroid_method(),        markers_method(),
-                      set_screen_method(),      pseudotime_method(),
-                      psupertime_method(),      trend_genes_method(),
-                      lasso_cox_method(),       baselines::pseudobulk_logistic(),
-                      baselines::composition(), baselines::covariate(),
-                      baselines::gene_sum(),    baselines::patient_identity(),
+  return {.methods = {pencil_method(),
+                      pencil_stable_method(),
+                      signature_method(),
+                      marker_signature_method(),
+                      manascore_method(),
+                      blood_to_tumour_method(),
+                      ratio_method(),
+                      ratio_screen_method(),
+                      centroid_method(),
+                      markers_method(),
+                      set_screen_method(),
+                      pseudotime_method(),
+                      psupertime_method(),
+                      trend_genes_method(),
+                      lasso_cox_method(),
+                      command_method(),
+                      baselines::pseudobulk_logistic(),
+                      baselines::composition(),
+                      baselines::covariate(),
+                      baselines::gene_sum(),
+                      baselines::patient_identity(),
                       baselines::random()},
           .perturbations = {gene_order(), class_weights(), annotation(), cell_order(), class_names(),
                             subsample_cells(), drop_patients(), downsample_counts(), drop_genes(),

@@ -1,5 +1,6 @@
 #include "app/build_info.hpp"
 #include "app/commands.hpp"
+#include "app/slurm.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/evaluate.hpp"
 #include "harness/evaluation/expectations.hpp"
@@ -15,6 +16,8 @@
 
 namespace phenoproof {
 namespace {
+
+constexpr size_t kMostFailureLogs = 20;
 
 class Stopwatch {
  public:
@@ -53,7 +56,31 @@ void stage_models(const Plan& plan, ResultFolder& folder) {
     const Fitted* const fitted = plan.graph.result(model.fitted);
     if (fitted == nullptr || !fitted->model.status.empty()) continue;
     write_model(folder.stage(model_path(model.method->name)), {model.method->method->info().name, *fitted});
+    if (!fitted->model.log.empty())
+      write_file(folder.stage(Path("logs") / (file_name_for(model.method->name) + ".log")),
+                 fitted->model.log);
   }
+  const Names logs = plan.graph.failure_logs();
+  for (size_t k = 0; k < std::min(logs.size(), kMostFailureLogs); ++k)
+    write_file(folder.stage(fmt::format("logs/failure-{}.log", k + 1)), logs[k]);
+}
+
+// From 0, and how many there are.
+std::pair<size_t, size_t> parse_shard(const std::string& text) {
+  const Names parts = split_words(text, "/");
+  if (parts.size() != 2) throw InputError("--shard: expected I/N, such as 1/4, found '{}'.", text);
+  const size_t count = Setting::scalar("", parts[1], "--shard").as_count(1, 10'000);
+  return {Setting::scalar("", parts[0], "--shard").as_count(1, count) - 1, count};
+}
+
+// All that a shard leaves is in the store.
+ExitStatus conclude_shard(const Graph& graph, const Store& store, const Console& console) {
+  if (store.failed_saves() > 0)
+    throw InputError("{} could not be stored.", count_of(store.failed_saves(), "step"));
+  const Names failures = graph.failures();
+  for (const std::string& failure : failures) console.note("failed: " + failure);
+  console.print("This shard is done. Once all are, run the study without --shard to write its results.\n");
+  return failures.empty() ? ExitStatus::done : ExitStatus::steps_failed;
 }
 
 void publish(const Results& results, const Provenance& provenance, const RunRequest& request,
@@ -100,6 +127,8 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
   const DescriptionPlan description = plan_description(study, data);
   for (const std::string& note : data.notes()) console.note(note);
   for (const std::string& warning : data.warnings()) console.note("warning: " + warning);
+  if (!request.shard.empty())
+    plan.graph.keep_shard(parse_shard(request.shard).first, parse_shard(request.shard).second);
   const Workload workload = plan.graph.prepare(&store);
   if (request.dry_run) {
     console.print(describe_plan(study, plan, workload));
@@ -111,12 +140,20 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
   provenance.seconds["read"] = stopwatch.lap();
   folder.claim();
   data.preparer().save();
+  if (request.slurm > 0) {
+    const auto [shards, report] = submit_to_slurm(request, folder.path(), file_name_for(study.name));
+    console.print(fmt::format("Submitted {} as job {}, and the report as job {}. Their logs are in {}.\n",
+                              count_of(request.slurm, "shard"), shards, report,
+                              (folder.path() / ".phenoproof/slurm").string()));
+    return ExitStatus::done;
+  }
   console.note(fmt::format("{} to run on {}.", count_of(workload.fits, "fit"),
                            count_of(static_cast<size_t>(thread_count()), "thread")));
   {
     Progress progress(console.log, workload.seconds, workload.fits);
     plan.graph.run(&store, progress);
   }
+  if (!request.shard.empty()) return conclude_shard(plan.graph, store, console);
   if (store.failed_saves() > 0)
     console.note(
         fmt::format("{} could not be stored for the next run.", count_of(store.failed_saves(), "step")));
@@ -143,7 +180,7 @@ ExitStatus run_command(const RunRequest& request, const Registry& registry, cons
     console.print(pending.what());
     return ExitStatus::done;
   } catch (const MissingData& missing) {
-    if (!request.dry_run) report_missing_data(study, missing, folder, console);
+    if (!request.dry_run && request.shard.empty()) report_missing_data(study, missing, folder, console);
     throw;
   }
 }

@@ -6,7 +6,10 @@ namespace {
 std::vector<Level> parse_sweeps(const Setting& entry, const Setting& methods) {
   Names known;
   for (const Setting& method : methods.entries()) {
-    for (const std::string& key : method.keys()) {
+    Names keys = method.keys();
+    if (const Setting* own = method.find("options"); own != nullptr && own->is_map())
+      append(keys, own->keys());
+    for (const std::string& key : keys) {
       if (!position_of({"use", "train", "test", "cross_validation", "features_from", "permutations"}, key))
         known.insert(known.end(), {fmt::format("{}.{}", method.key, key), key});
     }

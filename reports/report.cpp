@@ -22,7 +22,7 @@ void convert(const Conversion& job) {
   Names command{kConverter, "--format=" + job.format, "--output=" + job.to.string(),
                 absolute(job.from).string()};
   if (job.format == "png") append(command, {"--dpi-x=300", "--dpi-y=300"});
-  if (run_program(command) != 0)
+  if (run_program(command).status != 0)
     throw InputError("{} could not make a figure into {}.", kConverter, job.format);
 }
 

@@ -18,6 +18,15 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
+/// A step's failure, with a log that is kept whole beside the results.
+class StepFailure : public std::runtime_error {
+ public:
+  StepFailure(const std::string& message, std::string full_log)
+      : std::runtime_error(message), log(std::move(full_log)) {}
+
+  std::string log;
+};
+
 /// "The nearest is 'x'. Valid: a, b, x." for a name that is not among `valid`.
 std::string suggest(std::string_view found, const std::vector<std::string>& valid);
 

@@ -30,9 +30,9 @@ void serialize(Archive& archive, Fitted& value) {
   auto& [genes, scaling, standardise, scale, other_names] = preprocessing;
   auto& [means, deviations] = scaling;
   auto& [kind, classes, positive, features] = type;
-  auto& [arrays, names, figures, chosen, status, details] = model;
+  auto& [arrays, names, figures, chosen, status, details, log] = model;
   archive(genes, means, deviations, standardise, scale, other_names, columns, pooled, whole, kind, classes,
-          positive, arrays, names, figures, chosen, status, samples, patients, views, features, details);
+          positive, arrays, names, figures, chosen, status, samples, patients, views, features, details, log);
 }
 
 template <class Archive>

@@ -67,7 +67,7 @@ Prediction predict_gene_score(const Model& model, const MethodInput& input) {
         scores[cell] += weights[row.columns[k]] * (row.values[k] - levels.background()[row.columns[k]]);
     }
   });
-  set_cell_scores(scores, input, prediction);
+  add_cell_scores(scores, input, prediction);
   prediction.figures["cutoff"] = prediction.cutoff = 0;
   return prediction;
 }

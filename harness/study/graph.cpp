@@ -55,11 +55,30 @@ void Graph::execute(Node& node, const Store* store, Progress& progress) const {
     if (node.failure.empty()) node.result = node.compute(*this, report);
   } catch (const std::bad_alloc&) {
     node.failure = "out of memory";
+  } catch (const StepFailure& failure) {
+    node.failure = failure.what();
+    node.log = failure.log;
   } catch (const std::exception& error) {
     node.failure = *error.what() != '\0' ? error.what() : "unknown error";
   }
   if (node.result && node.info.stored && store != nullptr) store->save(node.key, node.encode(node.result));
   if (node.info.fit) progress.advance((1 - reported) * seconds, 1);
+}
+
+Names Graph::failure_logs() const {
+  Names logs;
+  for (const Node& node : nodes_) {
+    if (!node.log.empty() && !position_of(logs, node.log)) logs.push_back(node.log);
+  }
+  return logs;
+}
+
+Names Graph::failures() const {
+  Names all;
+  for (const Node& node : nodes_) {
+    if (!node.failure.empty()) all.push_back(node.failure);
+  }
+  return distinct(all);
 }
 
 void Graph::run(const Store* store, Progress& progress) {

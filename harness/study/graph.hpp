@@ -69,6 +69,9 @@ class Graph {
     return step;
   }
 
+  /// Wants only one of `count` shares, from 0, of the wanted steps that are stored. They are balanced by
+  /// cost, and do not depend on what the store has. A share does all that its steps need.
+  void keep_shard(size_t shard, size_t count);
   /// Loads what the store has, and says what is left to do. Call it once, before `run`.
   Workload prepare(const Store* store);
   /// A step that fails takes with it only the steps that need it.
@@ -79,6 +82,9 @@ class Graph {
   const Value* result(Step<Value> step) const {
     return static_cast<const Value*>(nodes_[step.id].result.get());
   }
+  Names failures() const;
+  /// Of the steps that failed with one.
+  Names failure_logs() const;
   template <class Value>
   const std::string& failure(Step<Value> step) const {
     return nodes_[step.id].failure;
@@ -102,6 +108,7 @@ class Graph {
     size_t consumers_pending = 0;
     Result result = {};
     std::string failure = {};
+    std::string log = {};
   };
 
   template <class Value>
@@ -118,6 +125,8 @@ class Graph {
   }
 
   size_t insert(Node node);
+  /// The step and all that it needs.
+  std::vector<size_t> steps_behind(size_t id) const;
   void execute(Node& node, const Store* store, Progress& progress) const;
 
   /// Inputs come before the steps that take them.

@@ -34,6 +34,8 @@ class InputFiles {
   /// ones that it matches, by name.
   std::vector<Path> find_all(const Setting& pattern);
 
+  /// The study's.
+  Path folder() const { return folders_[0]; }
   const std::vector<Path>& found() const { return found_; }
 
  private:

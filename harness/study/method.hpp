@@ -111,6 +111,8 @@ struct Model {
   /// Why the fit found nothing to predict with, or empty.
   std::string status = {};
   std::vector<Detail> details = {};
+  /// What a program printed. It is no part of a model file.
+  std::string log = {};
 };
 
 inline constexpr int16_t kRejected = -1;
@@ -207,6 +209,10 @@ class Method {
 
   virtual MethodInfo info() const = 0;
   virtual InputNeeds needs(const Setting& options) const = 0;
+  virtual Emits emits(const Setting& /*options*/) const { return info().emits; }
+  /// The options with whatever else its fits depend on, such as the hash of a file. It is called before any
+  /// fit.
+  virtual Setting settle(Setting options, InputFiles& /*files*/) const { return options; }
   /// By default, a few passes over the input.
   virtual Estimate estimate(const ProblemSize& size, const Setting& /*options*/) const {
     return {2e-4 + 3e-8 * (size.stored + size.cells), 16 * (size.stored + size.cells)};

@@ -37,8 +37,8 @@ Names symbols_of(const MethodInput& input, const Indices& columns) {
 
 Matrix by_gene_name(const MethodInput& input) { return input.matrix.select_columns(order_of(input.genes)); }
 
-void set_cell_scores(const Numbers& scores, const MethodInput& input, Prediction& prediction) {
-  prediction.cell_scores = {{scores.begin(), scores.end()}};
+void add_cell_scores(const Numbers& scores, const MethodInput& input, Prediction& prediction) {
+  prediction.cell_scores.emplace_back(scores.begin(), scores.end());
   Numbers& means = prediction.sample_scores.emplace_back();
   for (const Indices& cells : group_positions(input.samples, input.sample_count))
     means.push_back(mean(pick(scores, cells)));

@@ -17,8 +17,8 @@ std::vector<double> class_weights(const Setting& option, const Outcomes& outcome
 Names symbols_of(const MethodInput& input, const Indices& columns);
 /// With its genes in the order of their names, so that the order in which they came cannot matter.
 Matrix by_gene_name(const MethodInput& input);
-/// With each sample's mean as its score.
-void set_cell_scores(const std::vector<double>& scores, const MethodInput& input, Prediction& prediction);
+/// Adds one output, with each sample's mean as its score.
+void add_cell_scores(const std::vector<double>& scores, const MethodInput& input, Prediction& prediction);
 
 /// For an outcome that does not vary within samples.
 Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell);

@@ -6,6 +6,14 @@
 namespace phenoproof {
 
 bool Recipe::set_option(const Setting& value) {
+  // A program's own options are swept as if they were the method's.
+  if (const Setting* own = options.find("options");
+      own != nullptr && own->is_map() && own->find(value.key) != nullptr) {
+    Setting changed = *own;
+    changed.set(value);
+    options.set(changed);
+    return true;
+  }
   if (options.find(value.key) == nullptr) return false;
   for (const OptionSpec& spec : method->info().options) {
     if (spec.name == value.key && spec.kind == OptionKind::method)

@@ -129,6 +129,7 @@ void read_files(Recipe& recipe, const Selection& train, StudyData& data) {
                                                 spec.name, recipe.method_name, list_some(repeats))});
   }
   recipe.options = settle_gene_lists(specs, recipe.options, {train.cells, data.files(), cohort_named});
+  recipe.options = recipe.method->settle(recipe.options, data.files());
   std::vector<GeneCollection> collections;
   for (const OptionSpec& spec : specs) {
     if (spec.kind != OptionKind::gene_sets) continue;

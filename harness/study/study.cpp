@@ -128,7 +128,7 @@ MethodSpec parse_method(const Setting& root, const Setting& entry, const Registr
   const Setting options = resolve_options(specs, given);
   // A method refuses options that do not go together when it is asked what it needs.
   method->needs(options);
-  return {entry.key, method, options, parse_design(root, entry), method->info().emits};
+  return {entry.key, method, options, parse_design(root, entry), method->emits(options)};
 }
 
 void link_sources(MethodSpec& method, const Setting& entry, const std::vector<MethodSpec>& methods,

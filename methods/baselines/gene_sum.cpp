@@ -61,7 +61,7 @@ class GeneSum : public Method {
       const double sign = model.arrays.at("signs").values.at(gene);
       for (size_t cell = 0; cell < sums.size(); ++cell) sums[cell] += sign * levels[gene][cell];
     }
-    set_cell_scores(sums, input, prediction);
+    add_cell_scores(sums, input, prediction);
     prediction.figures["cutoff"] = prediction.cutoff = model.arrays.at("cutoff").values.at(0);
     return prediction;
   }

@@ -117,7 +117,7 @@ class Pseudotime : public Method {
       scores.push_back(mean(pick(times, nearest)));
 
     Prediction prediction;
-    set_cell_scores(scores, input, prediction);
+    add_cell_scores(scores, input, prediction);
     if (model.arrays.at("graph_parts").values.at(0) > 1) {
       prediction.notes = {
           "The neighbour graph fell into parts, which were joined at their nearest cells. No cells lie "

@@ -141,7 +141,7 @@ class Psupertime : public Method {
       throw InputError("the model is damaged.");
     Prediction prediction{.status = model.names.at("status").at(0),
                           .thresholds = call_thresholds(array("cuts"), array("states"))};
-    set_cell_scores(
+    add_cell_scores(
         ordinal_scores({array("means"), array("deviations"), array("coefficients"), array("cuts")},
                        by_gene_name(input).select_columns(columns)),
         input, prediction);
