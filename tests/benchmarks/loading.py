@@ -49,19 +49,33 @@ def make_file(path: Path, cells: int) -> None:
         data = anndata.AnnData(matrix, obs, pd.DataFrame(index=genes))
         data.write_h5ad(path, compression=None if codec == "none" else codec)
     elif path.suffix == ".h5":
-        arrays = {"data": counts.data.astype("i4"), "indices": counts.indices.astype("i8"), "indptr": counts.indptr}
-        texts = {"name": genes, "id": genes, "feature_type": ["Gene Expression"] * GENES, "genome": ["GRCh38"] * GENES}
+        arrays = {
+            "data": counts.data.astype("i4"),
+            "indices": counts.indices.astype("i8"),
+            "indptr": counts.indptr,
+        }
+        texts = {
+            "name": genes,
+            "id": genes,
+            "feature_type": ["Gene Expression"] * GENES,
+            "genome": ["GRCh38"] * GENES,
+        }
         arrays |= {f"features/{name}": np.array(text, "S") for name, text in texts.items()}
         arrays |= {"barcodes": np.array(barcodes, "S"), "shape": np.array(counts.shape[::-1])}
         with h5py.File(path, "w") as file:
             for name, array in arrays.items():
                 chunks = (min(len(array), 80_000),)
-                file.create_dataset(f"matrix/{name}", data=array, chunks=chunks, shuffle=True, compression="gzip")
+                file.create_dataset(
+                    f"matrix/{name}", data=array, chunks=chunks, shuffle=True, compression="gzip"
+                )
     else:
         path.mkdir()
         with gzip.open(path / "matrix.mtx.gz", "wb", compresslevel=1) as matrix_file:
             scipy.io.mmwrite(matrix_file, counts.T.astype("i4"))
-        for name, lines in {"barcodes": barcodes, "features": [f"{g}\t{g}\tGene Expression" for g in genes]}.items():
+        for name, lines in {
+            "barcodes": barcodes,
+            "features": [f"{g}\t{g}\tGene Expression" for g in genes],
+        }.items():
             (path / f"{name}.tsv.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
 
 

@@ -30,7 +30,9 @@ def column_digest(column: Any) -> tuple[str, int]:
     if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
         return "numbers", number_digest(column.to_numpy(float, na_value=np.nan))
     texts = ["" if pd.isna(value) else str(value).strip() for value in column]
-    return "labels", text_digest(text.lower() if pd.api.types.is_bool_dtype(column) else text for text in texts)
+    return "labels", text_digest(
+        text.lower() if pd.api.types.is_bool_dtype(column) else text for text in texts
+    )
 
 
 def digest(matrix: Any, genes: Any, obs: Any) -> Iterator[tuple[str, str, int]]:
@@ -74,7 +76,12 @@ def tenx_matrices(path: Path) -> Iterator[tuple[str, Any, Any, Any]]:
             data = scanpy.read_10x_h5(path, genome=genome, gex_only=False)
         types = data.var.get("feature_types", pd.Series(genome or "", data.var_names)).to_numpy()
         for kind in sorted(set(types)):
-            yield kind.replace("Gene Expression", ""), data.X[:, types == kind], data.var_names[types == kind], data.obs
+            yield (
+                kind.replace("Gene Expression", ""),
+                data.X[:, types == kind],
+                data.var_names[types == kind],
+                data.obs,
+            )
 
 
 def loom_column(stored: Any) -> Any:
@@ -86,9 +93,9 @@ def loom_column(stored: Any) -> Any:
 
 def loom_matrices(path: Path) -> Iterator[tuple[str, Any, Any, Any]]:
     with h5py.File(path) as file:
-        obs = pd.DataFrame({name: loom_column(stored) for name, stored in file["col_attrs"].items()}).set_index(
-            "CellID"
-        )
+        obs = pd.DataFrame(
+            {name: loom_column(stored) for name, stored in file["col_attrs"].items()}
+        ).set_index("CellID")
         genes = loom_column(file["row_attrs/Gene"])
         yield "X", file["matrix"][:].T, genes, obs
         for name, layer in file["layers"].items():
@@ -98,7 +105,12 @@ def loom_matrices(path: Path) -> Iterator[tuple[str, Any, Any, Any]]:
 def main(folder: Path) -> None:
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["file", "matrix", "part", "column", "crc32"])
-    readers = {"h5ad": h5ad_matrices, "10x_h5": tenx_matrices, "10x_mtx": tenx_matrices, "loom": loom_matrices}
+    readers = {
+        "h5ad": h5ad_matrices,
+        "10x_h5": tenx_matrices,
+        "10x_mtx": tenx_matrices,
+        "loom": loom_matrices,
+    }
     for kind, read in readers.items():
         for path in sorted((folder / kind).iterdir()):
             for name, *parts in read(path):
