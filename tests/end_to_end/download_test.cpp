@@ -220,7 +220,7 @@ TEST(PinnedPaths, AreCheckedBeforeAnythingIsFetched) {
               {"{path: a" + hash + "}, {path: ./a, sha256: " + std::string(64, '0') + "}",
                "two different hashes"},
               {fmt::format("{{path: a{0}{1}}}, {{path: b{0}{1}}}", url, hash), "has the url of 'a'"}})
-    EXPECT_THAT(refusal_of(kSmallStudy, {"downloads=[" + entries + "]"}), HasSubstr(message));
+    EXPECT_THAT(refusal_of(kSmallStudy, {fmt::format("downloads=[{}]", entries)}), HasSubstr(message));
 }
 
 }  // namespace
