@@ -5,8 +5,17 @@
 #include <cstdlib>
 
 #include "harness/core/indices.hpp"
+#include "harness/io/tenx_folder.hpp"
 
 namespace phenoproof {
+namespace {
+
+std::optional<Path> existing(const Path& place) {
+  const Path path = matrix_file_or_itself(place);
+  return exists(path) ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace
 
 InputFiles::InputFiles(const Path& study_folder, const Path& also)
     : folders_{study_folder.empty() ? "." : study_folder.string()} {
@@ -25,7 +34,8 @@ Path InputFiles::find(const Setting& path, const Path& near) {
   // A sheet's files are pinned by the paths that the study would give them.
   if (written_folders_.contains(near) && pin_of(written_folders_.at(near) / written) != nullptr)
     written = written_folders_.at(near) / written;
-  std::optional<Path> found = !near.empty() && exists(near / path.text) ? near / path.text : search(written);
+  std::optional<Path> found = near.empty() ? std::nullopt : existing(near / path.text);
+  if (!found) found = search(written);
   if (found && is_directory(*found)) path.fail("expected a file, but {} is a folder.", found->string());
   if (const PinnedFile* pin = pin_of(written)) found = obtain(*pin, path, found);
   if (!found) report_missing(path);
@@ -53,13 +63,13 @@ std::vector<Path> InputFiles::find_all(const Setting& pattern) {
     paths.push_back(path);
   }
   if (paths.empty()) report_missing(pattern);
-  for (const Path& path : paths) remember(path);
+  for (Path& path : paths) remember(path = matrix_file_or_itself(path));
   return distinct(paths);
 }
 
 std::optional<Path> InputFiles::search(const Path& path) const {
   for (const std::string& folder : folders_) {
-    if (exists(folder / path)) return folder / path;
+    if (std::optional<Path> found = existing(folder / path)) return found;
   }
   return {};
 }
