@@ -22,3 +22,7 @@ expect:
   - {method: pencil, split: train, metric: cells_kept, output: R, min: 700}
   - {method: pencil, perturbation: class_weights, level: x1, split: train, metric: cells_kept, output: R, max: 50}
   - {method: pencil, perturbation: class_weights, level: x1, aspect: labels, verdict: sensitive}
+downloads:
+  - path: single-cell/melanoma_sade_feldman/CD8T_cell_info.tsv
+    url: https://raw.githubusercontent.com/Sun-lab/SDAN/062e022e9e8f6da1d8faeb4126dd7c943539fd3f/SF_2018/data/CD8T_cell_info.tsv
+    sha256: 966494fb4506c81bd6810150e5ab5722ad132793f7bf23c6fd2e1585951226ab

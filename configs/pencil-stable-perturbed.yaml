@@ -44,3 +44,7 @@ expect:
   - {method: stable_kang, perturbation: seed, split: train, metric: jaccard, output: stim, min: 0.95}
   - {method: stable_kang, versus: pencil_kang, perturbation: drop_patients, split: train, metric: jaccard, output: ctrl, min: 0}
   - {method: stable_kang, versus: pencil_kang, perturbation: drop_patients, split: train, metric: jaccard, output: stim, min: 0}
+downloads:
+  - path: single-cell/melanoma_sade_feldman/CD8T_cell_info.tsv
+    url: https://raw.githubusercontent.com/Sun-lab/SDAN/062e022e9e8f6da1d8faeb4126dd7c943539fd3f/SF_2018/data/CD8T_cell_info.tsv
+    sha256: 966494fb4506c81bd6810150e5ab5722ad132793f7bf23c6fd2e1585951226ab

@@ -129,3 +129,31 @@ figures:
       f: {plot: roc, cohort: msk}
       g: {plot: kaplan_meier, method: icfr_measured, cohort: bulk, endpoint: os}
       h: {plot: kaplan_meier, method: icfr_measured, cohort: bulk, endpoint: pfs}
+downloads:
+  - path: timep/input/GSE159067_ICFs_Deconvolution_result.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/GSE159067_ICFs_Deconvolution_result.csv
+    sha256: f4012fa2c0ab8e2986fe7b1b7fea83b5a64ba7bac3bac996ffe43045a5dec0ed
+  - path: timep/input/GSE159067_clinicInfo.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/GSE159067_clinicInfo.csv
+    sha256: 7f5cab99c6efa843f29c419e0a84c3463620239eedc9cc9ba1d318efa93e566d
+  - path: timep/input/GSE200996_PatientOutcome.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/GSE200996_PatientOutcome.csv
+    sha256: 92ad76415ea1bb79f14517c6baa1c922b3dc5607c55e601bb5b50f07ea905e34
+  - path: timep/input/HNSCC_TMB_ICBR_MSK_IMPACT.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/HNSCC_TMB_ICBR_MSK_IMPACT.csv
+    sha256: d563e84f1cb3702d8e7938168cef1484bcec39460cc64fa63d20d616cbf8f027
+  - path: timep/input/PBMC_clinical_info.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/PBMC_clinical_info.csv
+    sha256: 828d7fba0ea67dd60802b513ebc99f33bc4dfb2bbfeaadadad9023edf76364e5
+  - path: timep/input/PBMC_clinical_info_trainAndTest.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/PBMC_clinical_info_trainAndTest.csv
+    sha256: 1801515d74bf206c0f93037aacbc8d44fde73865c79b4b5b682be32b59375326
+  - path: timep/input/TIL_info.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/TIL_info.csv
+    sha256: 4aee3ad42b2a92d6a7a6aed1dba626fe8807764954f877a4dff0b42af629f57d
+  - path: timep/input/TCGA_ICFs_Deconvolution_results.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/TCGA_ICFs_Deconvolution_results.csv
+    sha256: b665fbb60afa847cb1049ca6b539070e30ccdb6876da6a34fe75128673ad3cda
+  - path: timep/input/TCGA_clinicalInfo.csv
+    url: https://raw.githubusercontent.com/yingstat/TIMEP/31a6aab017fa17ed529948f8d34c731ccfa27105/input/TCGA_clinicalInfo.csv
+    sha256: d034be428b374b49b01a6190344453f03eed1b5c6c30cf93716ec916d7e4213a

@@ -45,3 +45,7 @@ figures:
       b: {plot: elimination, method: random_genes}
       c: {plot: permutations, method: random_genes, split: train}
       d: {plot: kaplan_meier, method: interferon, split: cv}
+downloads:
+  - path: references/gene-sets/h.all.v7.0.symbols.gmt
+    url: https://raw.githubusercontent.com/zqfang/GSEApy/08cb2b689def365f7dee1f5da50c49d3a149cf5a/tests/extdata/h.all.v7.0.symbols.gmt
+    sha256: 4803c09aae50bbd96d53fc681bd5545a4c89278993c15145dd7b7c994f893516

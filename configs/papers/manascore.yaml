@@ -65,3 +65,40 @@ figures:
     caption: The published split beside whole patients held out, and beside scores that learn nothing about genes.
     panels:
       a: {plot: forest, cohort: melanoma, split: cv}
+downloads:
+  - path: manascore/test/p2_MAA_nonMANA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/test/p2_MAA_nonMANA.csv
+    sha256: 6f7ed39ebe3560bde1f98ff438012a2d958c2fbd4be0cd2738a15861e5b8f4f7
+  - path: manascore/test/p2_MAA_nonMANA_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/test/p2_MAA_nonMANA_RNA.csv
+    sha256: cef620c8625abb40e20bdba4084c35e5b6e64c2f58cfeab8cb7830c2425a179f
+  - path: manascore/training/p11_known.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p11_known.csv
+    sha256: 26bd569b0c9379a131ab306bf9002d17fee17d95ce9fd537b8561a18c1ffc2e4
+  - path: manascore/training/p11_known_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p11_known_RNA.csv
+    sha256: 07b0a249ca9da6231e835402bccab8651378b172d3df7404b24fd6f24ee2e9d7
+  - path: manascore/training/p15_known.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p15_known.csv
+    sha256: d09c8274723714239ed24157ba4113b3102d680d23ef41ed83dbe0be84a6729e
+  - path: manascore/training/p15_known_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p15_known_RNA.csv
+    sha256: 12c6bd22575a82a52a8573e6fda6adc58e62aa4931b8094295a8bff65b28da62
+  - path: manascore/training/p2_known.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p2_known.csv
+    sha256: b5692be18ef4dcaf3cea7aa3e6e00ae20e327f728526c303f61b8de5839c3834
+  - path: manascore/training/p2_known_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/training/p2_known_RNA.csv
+    sha256: 9782a86f57bcc99ef6a4df988e58c3d3a36161b16bd55cb2333749fbf511daa1
+  - path: manascore/validation/MD01-004_known.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/validation/MD01-004_known.csv
+    sha256: 3e856accc6c5282b5a24681f8086c5a31b777c78bdb1d2adf4a995534576151b
+  - path: manascore/validation/MD01-004_known_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/validation/MD01-004_known_RNA.csv
+    sha256: 7a6fa85e7e045527cc58808807a38175e720b8e0639d0baaf87397a2a8668ed6
+  - path: manascore/validation/MD01-005_known.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/validation/MD01-005_known.csv
+    sha256: 736a23d5a9d471e597d0c60f7f2c8b17206662aafe25ba6f95505eb17fe6adfe
+  - path: manascore/validation/MD01-005_known_RNA.csv
+    url: https://raw.githubusercontent.com/BKI-immuno-KNS/MANAscore/d1eb0191b2f31b7364fd5183f36241c176e1a6bc/MANAscore/3gene/validation/MD01-005_known_RNA.csv
+    sha256: 923b54c6fda8eca39abd82b294e60616df2835943a8ecf28832654fd6304124d

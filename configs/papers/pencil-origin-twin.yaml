@@ -39,3 +39,10 @@ figures:
       i: {plot: violin, method: pencil, feature: ISG15, span: 2, height: 25}
       j: {plot: violin, method: pencil, feature: CXCL10, span: 2, height: 25}
       k: {plot: violin, method: pencil, feature: HLA-DRB1, span: 2, height: 25}
+downloads:
+  - path: references/gene-sets/c2.cp.reactome.v2023.2.Hs.symbols.gmt
+    url: https://raw.githubusercontent.com/Sun-lab/SDAN/9bdc357d22d9f5d3bfacba86cc73e6ce6f85bd13/Annotation/c2.cp.reactome.v2023.2.Hs.symbols.gmt
+    sha256: 4756d0898112c87a0fd0314dff761a8a181923be677f1e59c89046a6cbf91d12
+  - path: references/gene-sets/h.all.v7.0.symbols.gmt
+    url: https://raw.githubusercontent.com/zqfang/GSEApy/08cb2b689def365f7dee1f5da50c49d3a149cf5a/tests/extdata/h.all.v7.0.symbols.gmt
+    sha256: 4803c09aae50bbd96d53fc681bd5545a4c89278993c15145dd7b7c994f893516

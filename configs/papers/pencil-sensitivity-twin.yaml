@@ -41,3 +41,7 @@ figures:
       e: {plot: overlap, span: 2}
       f: {plot: venn, perturbation: gene_order, level: name, span: 3}
       g: {plot: venn, perturbation: annotation, level: sctype, span: 3}
+downloads:
+  - path: references/ref_sctype/ScTypeDB_full.xlsx
+    url: https://raw.githubusercontent.com/IanevskiAleksandr/sc-type/630e15cf1e51f2612eda4ad0406dfb17503fa8c9/ScTypeDB_full.xlsx
+    sha256: f9adcf25f056184107150f0413241c0ccd311cf98309bc4d412071ae38ccabad

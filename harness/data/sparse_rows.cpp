@@ -125,10 +125,11 @@ SparseRows SparseRows::transposed(const LargeVector<Column>& columns) const {
   const size_t bands =
       counted.rows_sorted ? std::min(columns_ / 512, stored() / (rows() + 1) / least_run) + 1 : 1;
   const size_t band_width = columns_ / bands + 1;
+  size_t* const next = counted.starts.data();
   const auto fill = [&]<class Row>(Row* to_rows, const Block& part) {
     float* const to_values = result.values_.data();
     const float* const values = values_.data();
-    size_t* const next = counted.starts.data();
+
     std::vector<size_t> cursors = starts_;
     for (size_t row = 0; part.begin > 0 && row < rows(); ++row)
       cursors[row] = static_cast<size_t>(

@@ -11,14 +11,16 @@ OutcomeSpec::OutcomeSpec(Setting setting) : setting_(std::move(setting)) {
   if (setting_.find("time") != nullptr || setting_.find("event") != nullptr) {
     kind_ = OutcomeKind::survival;
     check_survival();
-    return;
-  }
-  if (setting_.find("view") != nullptr || setting_.find("cohort") != nullptr) {
+  } else if (setting_.find("view") != nullptr || setting_.find("cohort") != nullptr) {
     kind_ = OutcomeKind::profile;
     setting_.allow_keys({setting_.find("view") != nullptr ? "view" : "cohort"});
     profile_source().as_text();
-    return;
+  } else {
+    parse_column();
   }
+}
+
+void OutcomeSpec::parse_column() {
   setting_.allow_keys({"column", "positive", "negative", "classes", "order", "continuous", "one_sided",
                        "time", "event", "view", "cohort"});
   const Setting* const one_sided = setting_.find("one_sided");

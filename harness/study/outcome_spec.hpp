@@ -27,6 +27,7 @@ class OutcomeSpec {
   Names suspect_values(const Cohort& cohort) const;
 
  private:
+  void parse_column();
   void check_survival() const;
   Outcomes read_survival(const Cohort& cohort, const Indices& rows) const;
   Outcomes read_profile(const Cohort& cohort, const Indices& rows) const;

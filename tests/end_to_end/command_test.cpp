@@ -6,22 +6,16 @@ namespace phenoproof {
 namespace {
 
 // Scores a sample by its mean of the first gene, and records what it was shown.
-const std::string kMeanScript = R"(set -e
+const std::string kMeanScript = R"sh(set -e
 echo "$1" >> calls
 cp -r "$2" "seen-$1-$$"
 if [ "$1" = fit ]; then mkdir "$2/model/deep"; printf 'a\000b' > "$2/model/deep/bytes"; echo fitted; exit; fi
 [ "$(od -An -tx1 "$2/model/deep/bytes")" = " 61 00 62" ]
 cd "$2"
 awk -F'[, ]' 'FILENAME == "matrix.mtx" { if (FNR > 2 && $2 == 1) value["r" $1] = $3; next }
-  FNR > 1 {
-  sum[$2] += value[$1];
-  n[$2]++
-}
-END {
-  print "sample,score";
-  for (s in n) printf "%s,%.9f\n", s, sum[s] / n[s]
-}' matrix.mtx rows.csv > out/samples.csv
-)";
+  FNR > 1 { sum[$2] += value[$1]; n[$2]++ }
+  END { print "sample,score"; for (s in n) printf "%s,%.9f\n", s, sum[s] / n[s] }' matrix.mtx rows.csv > out/samples.csv
+)sh";
 
 class OwnProgram : public testing::Test {
  protected:

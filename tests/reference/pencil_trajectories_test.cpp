@@ -6,6 +6,15 @@
 namespace phenoproof::pencil {
 namespace {
 
+Dense rows_of_dataset(const Hdf5Object& dataset) {
+  const std::vector<float> values = dataset.read<float>();
+  const size_t width = values.size() / dataset.shape()[0];
+  Dense rows;
+  for (size_t start = 0; start < values.size(); start += width)
+    rows.emplace_back(values.data() + start, values.data() + start + width);
+  return rows;
+}
+
 struct Trajectory {
   std::string problem;
   size_t warm_up_steps;
@@ -20,8 +29,7 @@ std::ostream& operator<<(std::ostream& stream, const Trajectory& run) {
 
 Outputs retrace(const Hdf5Object& file, const Trajectory& run) {
   const Hdf5Object problem = file.child(run.problem);
-  Dense cells;
-  for (size_t i = 0; i < file.child("X").shape()[0]; ++i) cells.push_back(file.child("X").read<float>(i, 1));
+  const Dense cells = rows_of_dataset(file.child("X"));
   const DesignMatrix design(Matrix(sparse_from(cells)), DesignMatrix::Use::training);
   const auto weights =
       problem.has("class_weights") ? problem.child("class_weights").read<double>() : std::vector<double>{};
@@ -52,11 +60,12 @@ TEST_P(RecordedPencil, IsRetracedFromItsInitialParameters) {
   const Hdf5Object file = Hdf5Object::open(expected_outputs() / "pencil/trajectories.h5");
   const Hdf5Object recorded = file.child(testing::PrintToString(GetParam()));
   const Outputs outputs = retrace(file, GetParam());
+  const Dense heads = rows_of_dataset(recorded.child("h"));
   const std::vector<float> r = recorded.child("r").read<float>();
   float worst = 0;
   size_t same_calls = 0;
   for (size_t i = 0; i < r.size(); ++i) {
-    const std::vector<float> h = recorded.child("h").read<float>(i, 1);
+    const std::vector<float> h = heads[i];
     const float* const ours = outputs.predictions.row(i);
     worst = std::max(worst, std::abs(outputs.confidences[i] - r[i]));
     for (size_t k = 0; k < h.size(); ++k) worst = std::max(worst, std::abs(ours[k] - h[k]));
