@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "app/write_back.hpp"
+#include "harness/io/delimited.hpp"
 #include "harness/io/input_kind.hpp"
 #include "harness/io/tenx_folder.hpp"
 #include "harness/results/provenance.hpp"
@@ -77,6 +78,24 @@ std::vector<PinnedFile> inherited_downloads(const Setting& study, const PredictR
            std::any_of(request.overrides.begin(), request.overrides.end(), names_it);
   });
   return pinned;
+}
+
+// Training may have told a table's genes from its samples by metadata, which a new table need not have. The
+// model knows its genes.
+CohortSpec oriented(CohortSpec spec, InputFiles& files, const Fitted& fitted) {
+  if (spec.genes_in_rows || spec.find("features") != nullptr || !spec.metadata.empty() ||
+      spec.find("path") == nullptr)
+    return spec;
+  const Path file = files.find(spec.setting.at("path"));
+  if (kind_of_input(file) != InputKind::text) return spec;
+  const auto listed = fitted.model.names.find("genes");
+  const Names& genes = listed != fitted.model.names.end() ? listed->second : fitted.preprocessing.genes;
+  const Names header = distinct(DelimitedReader(file).header());
+  if (!genes.empty())
+    spec.genes_in_rows = std::none_of(genes.begin(), genes.end(), [&](const std::string& gene) {
+      return std::binary_search(header.begin(), header.end(), gene);
+    });
+  return spec;
 }
 
 const Method* find_method(const std::string& name, const Registry& registry) {
@@ -187,7 +206,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const Fitted& fitted = saved.fitted;
   InputFiles files(".", read_recorded_study_folder(request.folder));
   files.allow_downloads(inherited_downloads(study, request), {.log = console.log});
-  const CohortSpec spec = describe_file(request, files, study, entry);
+  const CohortSpec spec = oriented(describe_file(request, files, study, entry), files, fitted);
   ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
                                           : request.out);
   if (exists(folder.path() / "provenance.json"))

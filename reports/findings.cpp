@@ -22,6 +22,7 @@ std::string explain_status(const std::string& status) {
       {"too_few_genes", "too few of its genes are there"},
       {"no_source_genes", "the methods that it takes genes from choose none"},
       {"no_genes_selected", "some fit chooses no gene"},
+      {"unlike_training", "its values or categories are unlike those of training"},
       {"no_markers", "it finds no markers"},
       {"some_folds_degenerate", "some folds keep no cell"},
       {"some_folds_not_fitted", "some folds could not be fitted"},

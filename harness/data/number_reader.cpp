@@ -1,6 +1,8 @@
 #include "harness/data/number_reader.hpp"
 
+#include <set>
 #include "harness/core/error.hpp"
+#include "harness/core/unicode.hpp"
 
 namespace phenoproof {
 namespace {
@@ -77,7 +79,11 @@ Names categories_of(const Column& column) {
       indices_where(levels.size(), [&](size_t i) { return reader.read(levels[i]); }).size();
   // Ages with one "about 60" among them are numbers with a fault, not dozens of categories.
   const bool numeric = numbers == levels.size() || (numbers > 4 && numbers > 2 * (levels.size() - numbers));
-  return numeric ? Names{} : levels;
+  if (numeric) return {};
+  // M and m are one category.
+  std::set<std::string> seen;
+  std::erase_if(levels, [&](const std::string& level) { return !seen.insert(folded(level)).second; });
+  return levels;
 }
 
 std::vector<std::vector<double>> as_predictors(const Column& column, const Names& categories,
@@ -85,11 +91,13 @@ std::vector<std::vector<double>> as_predictors(const Column& column, const Names
   if (categories.empty()) return {numbers_in(column, where)};
   std::vector<std::vector<double>> indicators;
   for (const std::string& category : categories) {
+    std::vector<double> by_level;
+    for (const std::string& level : column.levels())
+      by_level.push_back(means_missing(level) ? kMissing
+                                              : static_cast<double>(folded(level) == folded(category)));
     std::vector<double>& indicator = indicators.emplace_back();
-    for (size_t row = 0; row < column.size(); ++row) {
-      indicator.push_back(means_missing(column[row]) ? kMissing
-                                                     : static_cast<double>(column[row] == category));
-    }
+    for (const uint32_t code : column.codes())
+      indicator.push_back(code != kAbsent ? by_level[code] : kMissing);
   }
   return indicators;
 }

@@ -1,5 +1,6 @@
 #include "harness/data/table.hpp"
 
+#include "harness/core/name_order.hpp"
 #include "harness/core/unicode.hpp"
 
 namespace phenoproof {
@@ -9,15 +10,16 @@ Column::Column(const Names& levels, Indices codes) : codes_(std::move(codes)) {
   for (const uint32_t code : codes_) {
     if (code != kAbsent) used[code] = true;
   }
-  std::vector<std::pair<std::string, uint32_t>> sorted;
-  for (uint32_t level = 0; level < levels.size(); ++level) {
-    if (used[level] && !trim(levels[level]).empty()) sorted.emplace_back(tidied(levels[level]), level);
-  }
-  if (!std::is_sorted(sorted.begin(), sorted.end())) std::sort(sorted.begin(), sorted.end());
+  const Indices kept =
+      indices_where(levels.size(), [&](size_t level) { return used[level] && !trim(levels[level]).empty(); });
+  Names texts;
+  texts.reserve(kept.size());
+  for (const uint32_t level : kept) texts.push_back(tidied(levels[level]));
   Indices renumbered(levels.size(), kAbsent);
-  for (auto& [text, level] : sorted) {
-    if (levels_.empty() || levels_.back() != text) levels_.push_back(std::move(text));
-    renumbered[level] = static_cast<uint32_t>(levels_.size() - 1);
+  levels_.reserve(texts.size());
+  for (const uint32_t k : order_of_names(texts)) {
+    if (levels_.empty() || levels_.back() != texts[k]) levels_.push_back(std::move(texts[k]));
+    renumbered[kept[k]] = static_cast<uint32_t>(levels_.size() - 1);
   }
   for (uint32_t& code : codes_) {
     if (code != kAbsent) code = renumbered[code];
@@ -30,10 +32,19 @@ const std::string& Column::operator[](size_t row) const {
 }
 
 Column Column::select(const Indices& rows) const {
-  Indices selected;
-  selected.reserve(rows.size());
-  for (const uint32_t row : rows) selected.push_back(row == kAbsent ? kAbsent : codes_[row]);
-  return {levels_, std::move(selected)};
+  Column selected;
+  selected.codes_.reserve(rows.size());
+  std::vector<bool> used(levels_.size());
+  for (const uint32_t row : rows) {
+    if (const uint32_t code = selected.codes_.emplace_back(row == kAbsent ? kAbsent : codes_[row]);
+        code != kAbsent)
+      used[code] = true;
+  }
+  const Indices kept = indices_where(used.size(), [&](size_t level) { return used[level]; });
+  selected.levels_ = pick(levels_, kept);
+  const Indices renumbered = invert(kept, levels_.size());
+  for (uint32_t& code : selected.codes_) code = code != kAbsent ? renumbered[code] : code;
+  return selected;
 }
 
 Indices Column::rows_of(const Column& names) const {
@@ -41,13 +52,10 @@ Indices Column::rows_of(const Column& names) const {
   for (auto row = static_cast<uint32_t>(size()); row-- > 0;) {
     if (!missing(row)) first[codes_[row]] = row;
   }
+  const Indices levels = positions_among(names.levels_, levels_);
   Indices rows;
-  for (size_t i = 0; i < names.size(); ++i) {
-    const auto level = std::lower_bound(levels_.begin(), levels_.end(), names[i]);
-    rows.push_back(level != levels_.end() && *level == names[i]
-                       ? first[static_cast<size_t>(level - levels_.begin())]
-                       : kAbsent);
-  }
+  for (const uint32_t code : names.codes_)
+    rows.push_back(code != kAbsent && levels[code] != kAbsent ? first[levels[code]] : kAbsent);
   return rows;
 }
 

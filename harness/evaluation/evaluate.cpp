@@ -15,6 +15,7 @@
 #include "harness/evaluation/split_metrics.hpp"
 #include "harness/evaluation/survival_analysis.hpp"
 #include "harness/evaluation/verdicts.hpp"
+#include "harness/study/method_genes.hpp"
 
 namespace phenoproof {
 namespace {
@@ -70,6 +71,18 @@ Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
   return notes;
 }
 
+void add_chain_warnings(const Plan& plan, Results& results) {
+  HandedGenes handed;
+  for (const PlannedModel& model : plan.models) {
+    if (const Fitted* fitted = plan.graph.result(model.fitted))
+      handed[model.method->name] = fitted->model.genes;
+  }
+  for (const PlannedModel& model : plan.models) {
+    for (const std::string& fault : distinct(unmatched_lists(model.method->options, handed)))
+      results.warnings.push_back(fmt::format("For {}: {}", model.method->name, fault));
+  }
+}
+
 // What the first unperturbed fits have to say about each whole cohort.
 void add_method_notes(const std::vector<SplitResult>& splits, Results& results) {
   for (const SplitResult& split : splits) {
@@ -78,7 +91,7 @@ void add_method_notes(const std::vector<SplitResult>& splits, Results& results) 
     if (split.plan->selection->spec->file_order) results.waivers[key.cohort] = "order: file";
     if (split.parts.size() != 1 || split.parts[0]->prediction.notes.empty()) continue;
     const bool unscored = split.status == kTooFewGenes;
-    (unscored ? results.warnings : results.notes)
+    (unscored || split.status == "unlike_training" ? results.warnings : results.notes)
         .push_back(fmt::format("{} {} {}: {}", key.method, unscored ? "gives no score in" : "in", key.cohort,
                                fmt::join(split.parts[0]->prediction.notes, " ")));
   }
@@ -102,6 +115,7 @@ Results evaluate_plan(const Study& study, const StudyData& data, const Plan& pla
   append(results.failures, failed_permutations(nulls, plan.graph));
   append(results.notes, note_ignored_seeds(study, by_key));
   add_method_notes(splits, results);
+  add_chain_warnings(plan, results);
   results.metrics = gather(splits.size(), [&](size_t i) {
     std::vector<MetricRow> rows = measure_split(splits[i], resampling(plan.splits[i].key.replicate));
     append(rows, permutation_rows(splits[i], nulls, plan.graph));

@@ -1,19 +1,21 @@
 #include "harness/study/canonical_order.hpp"
 
 #include "harness/core/error.hpp"
+#include "harness/core/name_order.hpp"
 #include "harness/core/unicode.hpp"
 
 namespace phenoproof {
 namespace {
 
-Names repeated(const Names& names) {
-  const Names sorted = pick(names, order_of(names));
+Names repeats_among(const Names& sorted) {
   Names repeats;
   for (size_t i = 1; i < sorted.size(); ++i) {
     if (sorted[i] == sorted[i - 1] && !sorted[i].empty()) repeats.push_back(sorted[i]);
   }
   return distinct(repeats);
 }
+
+Names repeated(const Names& names) { return repeats_among(pick(names, order_of_names(names))); }
 
 // Namesakes are told apart by their values, since their position must not matter.
 void rename_namesakes(Names& genes, const SparseRows& matrix, const Indices& cell_order) {
@@ -77,12 +79,15 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   note_dates(dataset.genes, notes);
   if (position_of(dataset.cells, "") || position_of(dataset.genes, ""))
     throw InputError("{}: a column has no name.", source);
-  if (const Names repeats = repeated(dataset.cells); !repeats.empty()) {
+  const Indices cell_order = order_of_names(dataset.cells);
+  Cohort cohort;
+  cohort.cells = pick(dataset.cells, cell_order);
+  if (const Names repeats = repeats_among(cohort.cells); !repeats.empty()) {
     throw InputError(
         "{}: cell names must be unique, but these repeat: {}. Add each cell's sample to its name.", source,
         list_some(repeats));
   }
-  const Indices cell_order = order_of(dataset.cells);
+
   if (const Names repeats = repeated(dataset.genes); !repeats.empty()) {
     rename_namesakes(dataset.genes, dataset.matrix, cell_order);
     notes.push_back(
@@ -95,11 +100,9 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   const Indices gene_order = order_of(dataset.genes);
   dataset.matrix.reorder_columns(gene_order);
 
-  Cohort cohort;
   cohort.stored_per_cell =
       static_cast<double>(dataset.matrix.stored()) / static_cast<double>(dataset.cells.size());
   cohort.matrix = Matrix(std::move(dataset.matrix)).select_rows(cell_order);
-  cohort.cells = pick(dataset.cells, cell_order);
   cohort.genes = pick(dataset.genes, gene_order);
   cohort.file_rows = cell_order;
   cohort.file_order = invert(gene_order, gene_order.size());

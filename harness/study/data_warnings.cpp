@@ -76,14 +76,21 @@ Names unit_warnings(const Selection& selection) {
   const CohortSpec& spec = *selection.spec;
   if (spec.setting.find("patient") != nullptr) return {};
   const Cohort& cohort = *selection.cells.cohort;
-  const size_t samples = cohort.samples.levels().size();
+
   Names warnings;
   for (const auto& [name, column] : cohort.metadata) {
     const size_t groups = column.levels().size();
     const bool person = is_named_like(name, {"patient", "donor", "subject", "individual", "indiv"});
-    if (groups < 3 || groups >= samples ||
+    if (groups < 3 ||
         !(person || (spec.find("sample") == nullptr && is_named_like(name, {"sample", "orig"}))))
       continue;
+    // The metadata may cover only some of the matrix.
+    const size_t samples =
+        cohort.samples
+            .select(indices_where(column.size(), [&own = column](size_t row) { return !own.missing(row); }))
+            .levels()
+            .size();
+    if (groups >= samples) continue;
     if (spec.setting.find("sample") == nullptr && groups * 10 <= samples && groups > 5) {
       spec.setting.fail(
           "no 'sample' is named, so every row would count as a patient, but column '{0}' puts the rows in "

@@ -113,7 +113,7 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
   if (needs.takes_features) fitted.preprocessing.scale = cells.scale;
   if (cells.size() == 0 ||
       (learns && distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size()))) {
-    fitted.model.status = "class_missing_in_training";
+    fitted.model.status = known.type.has_classes() ? "class_missing_in_training" : "too_few_outcomes";
   } else if (learns && known.type.is_survival() &&
              std::none_of(known.values.begin(), known.values.end(), had_event)) {
     fitted.model.status = "no_event_in_training";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <cmath>
+#include "harness/core/name_order.hpp"
 #include "harness/io/delimited.hpp"
 #include "harness/study/canonical_order.hpp"
 #include "harness/study/contigs.hpp"
@@ -57,12 +58,15 @@ std::vector<CohortSpec> view_specs(const CohortSpec& spec) {
 
 FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles& files) {
   // The cohort's cells say which way round a table is.
-  const TextTable names{{"cell"}, {Column(cohort.cells)}};
-  auto [dataset, source] = read_dataset(view, {{{}, names}}, files);
+  std::vector<MetadataFile> names;
+  if (view.find("features") == nullptr && !view.genes_in_rows)
+    names.push_back({{}, {{"cell"}, {Column(cohort.cells)}}});
+  auto [dataset, source] = read_dataset(view, names, files);
+  dataset.metadata.clear();
   Names notes;
   const Cohort other = in_canonical_order(std::move(dataset), source, notes);
-  const Indices rows = Column(other.cells).rows_of(Column(cohort.cells));
-  if (distinct(rows)[0] == kAbsent)
+  const Indices rows = positions_among(cohort.cells, other.cells);
+  if (*std::min_element(rows.begin(), rows.end()) == kAbsent)
     view.setting.fail("it names no row of cohort '{}'. That has {}; this has {}.", cohort.name,
                       list_some(cohort.cells, 3), list_some(other.cells, 3));
   constexpr size_t most_values = 200'000'000;

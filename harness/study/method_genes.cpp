@@ -148,6 +148,22 @@ std::vector<Setting> gene_sources(const OptionSpecs& specs, const Setting& optio
   return entries_in_lists(specs, options, "from");
 }
 
+Names unmatched_lists(const Setting& options, const HandedGenes& handed) {
+  Names faults;
+  for (const Setting& item : options.items) append(faults, unmatched_lists(item, handed));
+  if (!options.is_map() || options.find("list") == nullptr || options.find("from") == nullptr ||
+      !handed.contains(options.at("from").text))
+    return faults;
+  const std::string& wanted = options.at("list").text;
+  Names lists;
+  for (const GeneWeight& gene : handed.at(options.at("from").text)) lists.push_back(gene.list);
+  if (std::none_of(lists.begin(), lists.end(),
+                   [&](const std::string& own) { return same_label(own, wanted); }))
+    faults.push_back(fmt::format("{} has no gene in a list '{}'. {}", options.at("from").text, wanted,
+                                 lists.empty() ? "It chose none." : suggest(wanted, distinct(lists))));
+  return faults;
+}
+
 bool draws_genes(const OptionSpecs& specs, const Setting& options) {
   return !entries_in_lists(specs, options, "random").empty();
 }

@@ -13,6 +13,8 @@ namespace phenoproof {
 
 /// The name in each `from`.
 std::vector<Setting> gene_sources(const OptionSpecs& specs, const Setting& options);
+/// Why each `list` that its source did not give is likely a mistake.
+Names unmatched_lists(const Setting& options, const HandedGenes& handed);
 bool draws_genes(const OptionSpecs& specs, const Setting& options);
 
 struct GeneListPlace {

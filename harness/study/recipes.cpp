@@ -1,6 +1,7 @@
 #include "harness/study/recipes.hpp"
 
 #include "harness/data/number_reader.hpp"
+#include "harness/expression/gene_matching.hpp"
 #include "harness/study/data_warnings.hpp"
 #include "harness/study/fitting.hpp"
 #include "harness/study/gene_lists.hpp"
@@ -117,6 +118,27 @@ Recipe link_of(const MethodSpec& method, size_t cohort, StudyData& data) {
   return recipe;
 }
 
+// A method that chooses among its genes says nothing of those that it never met.
+void warn_of_absent_candidates(const Recipe& recipe, const Cells& cells, StudyData& data) {
+  const MethodInfo info = recipe.method->info();
+  if (!recipe.features_from.empty() || !(info.emits.genes || info.emits.profiles)) return;
+  for (const OptionSpec& spec : info.options) {
+    const Setting& list = recipe.options.at(spec.name);
+    const auto is_name = [](const Setting& item) { return item.kind == Setting::Kind::scalar; };
+    if (spec.kind != OptionKind::genes || list.kind != Setting::Kind::list ||
+        !std::all_of(list.items.begin(), list.items.end(), is_name))
+      continue;
+    const Names genes = list.as_names();
+    const Indices columns = match_genes({genes}, cells.gene_names());
+    const Names absent =
+        pick(genes, indices_where(genes.size(), [&](size_t j) { return columns[j] == kAbsent; }));
+    if (!absent.empty())
+      data.warn(
+          {fmt::format("{} lacks {} of the {} in '{}' of {}: {}.", cells.cohort->name, absent.size(),
+                       count_of(genes.size(), "name"), spec.name, recipe.method_name, list_some(absent))});
+  }
+}
+
 void read_files(Recipe& recipe, const Selection& train, StudyData& data) {
   const OptionSpecs specs = recipe.method->info().options;
   const auto cohort_named = [&](const Setting& name) -> const Cohort& {
@@ -129,6 +151,7 @@ void read_files(Recipe& recipe, const Selection& train, StudyData& data) {
                                                 spec.name, recipe.method_name, list_some(repeats))});
   }
   recipe.options = settle_gene_lists(specs, recipe.options, {train.cells, data.files(), cohort_named});
+  warn_of_absent_candidates(recipe, train.cells, data);
   recipe.options = recipe.method->settle(recipe.options, data.files());
   std::vector<GeneCollection> collections;
   for (const OptionSpec& spec : specs) {

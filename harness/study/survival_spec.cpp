@@ -107,7 +107,8 @@ FeatureTable adjustment_terms(const Setting& outcome, const Cohort& cohort, cons
     }
     const Column column = find_column(cohort, term).select(rows);
     const Names categories = categories_of(column);
-    const std::vector<Numbers> coded = as_predictors(column, categories, term.where);
+    const std::vector<Numbers> coded =
+        as_predictors(column, categories, fmt::format("{}: column '{}'", term.where, term.text));
     for (size_t k = categories.empty() ? 0 : 1; k < coded.size(); ++k) {
       terms.names.push_back(categories.empty() ? term.text : term.text + "=" + categories[k]);
       terms.values.push_back(coded[k]);

@@ -33,8 +33,9 @@ CovariateBlock code_covariate(const MethodInput& input, const std::string& name,
   CovariateBlock block = as_predictors(column, categories, fmt::format("column '{}'", name));
   for (size_t row = 0; row < column.size() && input.other_cohort && !categories.empty(); ++row) {
     // Another cohort's word for a category must not pass for its absence.
-    for (Numbers& indicator : block)
-      indicator[row] = position_of(categories, column[row]) ? indicator[row] : kMissing;
+    if (std::any_of(block.begin(), block.end(), [&](const Numbers& indicator) { return indicator[row] > 0; }))
+      continue;
+    for (Numbers& indicator : block) indicator[row] = kMissing;
   }
   if (categories.empty()) return block;
   return pick(block, indices_where(block.size(), [&](size_t k) {
@@ -119,6 +120,44 @@ void describe_targets(const Names& targets, const Names& partners, const Names& 
     model.figures["targets_predictable"] += calls[t].by_tests ? 1 : 0;
     model.figures["targets_predictable_by_medians"] += calls[t].by_medians ? 1 : 0;
   }
+}
+
+double typical_size(const std::vector<Numbers>& features) {
+  Numbers sizes;
+  for (Numbers feature : features) {
+    for (double& value : feature) value = std::abs(value);
+    sizes.push_back(mean(feature));
+  }
+  return mean(sizes);
+}
+
+// Percentages for fractions, say, which a linear model takes at their word.
+void note_other_units(const Model& model, const std::vector<Numbers>& blood, Prediction& prediction) {
+  constexpr double most_ratio = 10;
+  const double ratio = typical_size(blood) / model.arrays.at("typical_size").values.at(0);
+  if (!(ratio > most_ratio || ratio < 1 / most_ratio)) return;
+  prediction.status = "unlike_training";
+  prediction.notes.push_back(
+      fmt::format("Its values are {:.2g} times those of training. Give both in the same units.", ratio));
+}
+
+// Every covariate's columns, by row.
+std::vector<Numbers> code_covariates(const Model& model, const MethodInput& input, Prediction& prediction) {
+  std::vector<Numbers> covariates;
+  for (size_t k = 0; k < model.names.at("covariates").size(); ++k) {
+    const std::string& name = model.names.at("covariates")[k];
+    const CovariateBlock block = code_covariate(input, name, model.names.at(fmt::format("categories_{}", k)));
+    append(covariates, block);
+    const Indices unknown = indices_where(block.empty() ? 0 : block[0].size(),
+                                          [&](size_t row) { return std::isnan(block[0][row]); });
+    if (unknown.empty()) continue;
+    const Names strange = input.columns.at(name).select(unknown).levels();
+    if (!strange.empty()) prediction.status = "unlike_training";
+    prediction.notes.push_back(fmt::format(
+        "In {}, '{}' is {}, so the targets that use it are not scored.", count_of(unknown.size(), "sample"),
+        name, strange.empty() ? "missing" : list_some(strange) + ", which training did not have"));
+  }
+  return covariates;
 }
 
 class BloodToTumour : public Method {
@@ -224,6 +263,7 @@ class BloodToTumour : public Method {
                     {options.at("alpha").as_number(), options.at("l1_share").as_number(), choice, false,
                      context.detailed && is_published(options)});
 
+    model.arrays["typical_size"].values = {typical_size(training.blood(input, columns))};
     // A row for each target: its intercept, then the slopes of its partner and of every covariate's columns.
     const size_t width = starts.back() + 1;
     Array& rows = model.arrays["coefficients"] = {{partners.size(), width}, Numbers(partners.size() * width)};
@@ -252,20 +292,8 @@ class BloodToTumour : public Method {
     if (!prediction.status.empty()) return prediction;
     const std::vector<Numbers> blood = sample_levels(input, columns);
     const Indices rows = invert(input.samples, input.sample_count);
-    std::vector<Numbers> covariates;
-    for (size_t k = 0; k < model.names.at("covariates").size(); ++k) {
-      const std::string& name = model.names.at("covariates")[k];
-      const CovariateBlock block =
-          code_covariate(input, name, model.names.at(fmt::format("categories_{}", k)));
-      const Indices unknown = indices_where(block.empty() ? 0 : rows.size(),
-                                            [&](size_t row) { return std::isnan(block[0][row]); });
-      if (!unknown.empty())
-        prediction.notes.push_back(
-            fmt::format("In {}, '{}' is missing or has a value that training did not, so the targets that "
-                        "use it are not scored.",
-                        count_of(unknown.size(), "sample"), name));
-      append(covariates, block);
-    }
+    const std::vector<Numbers> covariates = code_covariates(model, input, prediction);
+    if (input.other_cohort) note_other_units(model, blood, prediction);
     const Numbers& coefficients = model.arrays.at("coefficients").values;
     const size_t width = covariates.size() + 2;
     if (coefficients.size() != partners.size() * width) throw InputError("the model is damaged.");

@@ -104,7 +104,7 @@ class Centroid : public Method {
     using enum OptionKind;
     return {
         .name = "centroid",
-        .summary = "a nearest-centroid classifier of samples, with backward elimination of its genes",
+        .summary = "a nearest-centroid classifier of samples",
         .options =
             {{"genes", genes, "all", "the candidates", 0, 0, {"all"}},
              {"top",

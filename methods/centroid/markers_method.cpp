@@ -131,12 +131,15 @@ class Markers : public Method {
   }
 
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
-            const FitContext& /*context*/) const override {
+            const FitContext& context) const override {
     const Indices listed = columns_of(input, options.at("genes"));
     const double max_p = options.at("max_p").as_number();
     const double least = options.at("min_fold_change").as_number();
     const size_t top = options.at("top").is_word("all") ? listed.size() : options.at("top").as_count();
     const std::vector<CellGroup> groups = chosen_groups(input, options);
+    // A fold may lack the group, but the whole cohort should not.
+    if (groups.empty() && context.detailed && options.at("pick_by").is_word("none"))
+      options.at("group").as_choice(input.columns.begin()->second.levels());
     if (groups.empty()) return {.status = "no_such_group"};
     std::vector<GeneWeight> genes;
     for (const CellGroup& group : groups) {

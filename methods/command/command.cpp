@@ -1,7 +1,7 @@
 #include "methods/command/command.hpp"
 
-#include <cmath>
 #include <fmt/format.h>
+#include <cmath>
 
 #include "harness/core/process.hpp"
 #include "harness/expression/gene_matching.hpp"

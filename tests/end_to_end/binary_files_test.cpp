@@ -152,7 +152,7 @@ TEST(MatrixChoice, XIsUsedUnlessAnotherIsNamedAndTheReportSaysWhich) {
     folder.write("s.yaml", study_of("path: a.h5ad, " + keys));
     return run_shell(folder, "phenoproof run s.yaml --dry-run").output;
   };
-  EXPECT_THAT(notes("values: log"), HasSubstr("2 genes from a.h5ad; values taken as log"));
+  EXPECT_THAT(notes("values: log"), HasSubstr("2 genes from a.h5ad (X); values taken as log"));
   EXPECT_THAT(notes("matrix: raw"), HasSubstr("3 genes from a.h5ad (raw); values taken as counts"));
   EXPECT_THAT(notes("matrix: layers/counts"), HasSubstr("no matrix 'layers/counts'"));
 }

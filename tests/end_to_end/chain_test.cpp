@@ -77,6 +77,41 @@ TEST(Chain, ASourceLosesTheHeldOutPatientsWhereverItHasThem) {
   EXPECT_NEAR(run.value("null_mean", "cv", own), 0.5, 0.12);
 }
 
+TEST(Chain, WarnsOfAMistypedGeneOrList) {
+  const StudyRun run(kChainStudy,
+                     {"methods.typed={use: centroid, genes: [IL7R, CCR7, TOX, GZMBB]}",
+                      "methods.centroid.genes=[{from: markers, list: CD8 T upp}, IL7R, CCR7, TOX]"});
+  EXPECT_THAT(run.summary(), AllOf(HasSubstr("lacks 1 of the 4 names in 'genes' of typed: GZMBB"),
+                                   HasSubstr("nearest is 'CD8 T up'")));
+  EXPECT_EQ(StudyRun(kChainStudy, {"methods.markers.group=CD8 TT"}).status(), ExitStatus::steps_failed);
+}
+
+TEST(Profiles, AnotherCohortMayChangeLetterCaseButNotUnits) {
+  const Scratch folder;
+  const auto table = [&](const std::string& name, double unit, const Names& words) {
+    std::string text = "id,A,smokes\n";
+    for (size_t i = 0; i < 20; ++i)
+      text += fmt::format("{}{},{},{}\n", name, i, unit * static_cast<double>(i % 7 + 1), words[i % 2]);
+    return folder.write(name + ".csv", text).string();
+  };
+  std::string tumour = "id,A\n";
+  for (int i = 0; i < 20; ++i) tumour += fmt::format("a{},{}\n", i, i % 7 + 10 * (i % 2));
+  const StudyRun run(fmt::format(R"(cohorts:
+  a: {{path: {}, features: [A], values: features, views: {{tumour: {}}}, outcome: {{view: tumour}}}}
+  b: {{like: a, path: {}, views: none, outcome: none}}
+  c: {{like: b, path: {}}}
+train: a
+test: [b, c]
+methods: {{blood_to_tumour: {{covariates: [smokes], splits: 50}}}}
+replicates: 1
+)",
+                                 table("a", 1, {"No", "Yes"}), folder.write("tumour.csv", tumour).string(),
+                                 table("b", 1, {"no", "YES"}), table("c", 100, {"No", "Yes"})));
+  EXPECT_EQ(numbers_of(run.rows("samples.csv", {{"cohort", "b"}}), "score"),
+            numbers_of(run.rows("samples.csv", {{"cohort", "a"}}), "score"));
+  EXPECT_EQ(run.metric("samples_scored", "test", {{"cohort", "c"}}).at("status"), "unlike_training");
+}
+
 TEST(Chain, RefusesWhatCannotWork) {
   for (const auto& [change, message] :
        Record{{"methods.centroid.genes={from: marker}", "nearest is 'markers'"},

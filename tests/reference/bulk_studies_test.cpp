@@ -160,6 +160,14 @@ TEST(CentroidStudy, GivesCancerclassScoresAndPaths) {
     for (size_t k = 0; k < ours.size(); ++k) EXPECT_EQ(ours[k].at("item"), theirs[k].at("removed"));
   }
   EXPECT_EQ(run.value("genes_selected", "train", {{"method", "elimination_resub"}}), 20);
+  const Scratch folder;
+  ASSERT_EQ(run_shell(folder, fmt::format("phenoproof predict {} '{}' --method liu_to_hugo --out new",
+                                          run.out().string(),
+                                          (real_data() / "bulk/hugo-melanoma/expression.csv.gz").string()))
+                .status,
+            0);
+  EXPECT_EQ(numbers_of(read_records(folder / "new/samples.csv"), "score"),
+            numbers_of(run.rows("samples.csv", {{"split", "test"}}), "score"));
 }
 
 TEST(SlowCentroidTwin, ShowsThatNoiseReachesAPublishedFigure) {

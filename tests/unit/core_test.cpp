@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "harness/core/name_order.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/core/pattern.hpp"
 #include "harness/core/random.hpp"
@@ -84,6 +85,18 @@ TEST(Files, AnUncommittedFileLeavesNothing) {
   const Scratch folder;
   write_file(PendingFile(folder / "table.csv").path(), "half");
   EXPECT_TRUE(is_empty(folder.path()));
+}
+
+TEST(NameOrder, IsThatOfAStableSort) {
+  Random random(hash_of("names"));
+  Names names;
+  for (size_t i = 0; i < 3000; ++i) {
+    std::string& name = names.emplace_back(random.below(3) * 9, 'x');
+    for (size_t length = random.below(6); length > 0; --length)
+      name += std::array{'a', 'b', '\0', '\xe9'}[random.below(4)];
+  }
+  EXPECT_EQ(order_of_names(names), order_of(names));
+  EXPECT_THAT(positions_among({"a", "b", "d"}, {"b", "c", "d"}), ElementsAre(kAbsent, 0, 2));
 }
 
 TEST(Pattern, SearchesLongValuesAndGivesUpOnEndlessOnes) {
