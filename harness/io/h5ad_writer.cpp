@@ -24,7 +24,7 @@ void write_labels(const Hdf5Object& frame, const std::string& name, const Column
 }
 
 void write_column(const Hdf5Object& frame, const std::string& name, const Column& column) {
-  // Text such as 007 is a name, and would not survive as a number.
+  // Text such as 007, or 1.1 beside 1.10, is a name, and would not survive as a number.
   const auto is_number = [](const std::string& text) {
     const std::optional<double> number = parse_number(text);
     return number && (text.find('.') != std::string::npos || fmt::format("{}", *number) == text);
@@ -34,7 +34,8 @@ void write_column(const Hdf5Object& frame, const std::string& name, const Column
     flags.push_back(column[i] == "true" ? 1 : 0);
   if (flags.size() == column.size()) {
     encoded(frame.add_flags(name, flags), "array");
-  } else if (std::all_of(column.levels().begin(), column.levels().end(), is_number)) {
+  } else if (std::all_of(column.levels().begin(), column.levels().end(), is_number) &&
+             distinct(numbers_in(Column(column.levels()), name)).size() == column.levels().size()) {
     encoded(frame.add_dataset(name, numbers_in(column, name)), "array");
   } else {
     write_labels(frame, name, column);
