@@ -55,9 +55,10 @@ std::vector<GeneEffect> test_cells(const MethodInput& input, const Indices& cell
                                    const Setting& options) {
   MarkerOptions rules = parse_markers(options);
   rules.positive_only = options.at("compare").is_word("others");
+  const auto markers =
+      find_markers(input.matrix.select_rows(cells), input.scale, input.genes, flags, 2, rules);
   std::vector<GeneEffect> effects;
-  for (const Marker& marker :
-       find_markers(input.matrix.select_rows(cells), input.scale, input.genes, flags, 2, rules).back())
+  for (const Marker& marker : markers.back())
     effects.push_back({marker.gene, marker.fold_change, marker.p_adjusted});
   return effects;
 }

@@ -19,7 +19,7 @@ using Json = nlohmann::ordered_json;
 
 Json as_json(const Setting& setting) {
   if (setting.kind == Setting::Kind::scalar) {
-    const Json plain = Json::parse(setting.text, nullptr, false);
+    Json plain = Json::parse(setting.text, nullptr, false);
     if (plain.is_number() || plain.is_boolean()) return plain;
     return setting.text.starts_with('.') && parse_number(setting.text) ? Json(*parse_number(setting.text))
                                                                        : Json(setting.text);

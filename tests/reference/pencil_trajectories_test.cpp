@@ -65,7 +65,7 @@ TEST_P(RecordedPencil, IsRetracedFromItsInitialParameters) {
   float worst = 0;
   size_t same_calls = 0;
   for (size_t i = 0; i < r.size(); ++i) {
-    const std::vector<float> h = heads[i];
+    const std::vector<float>& h = heads[i];
     const float* const ours = outputs.predictions.row(i);
     worst = std::max(worst, std::abs(outputs.confidences[i] - r[i]));
     for (size_t k = 0; k < h.size(); ++k) worst = std::max(worst, std::abs(ours[k] - h[k]));
