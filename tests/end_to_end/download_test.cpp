@@ -216,7 +216,7 @@ TEST(PinnedPaths, AreCheckedBeforeAnythingIsFetched) {
        Record{{"{path: a" + url + "}", "needs the file's 'sha256'"},
               {"{path: a" + url + ", sha256: ../..}", "expected 64 hexadecimal digits"},
               {"{path: a, url: 'file:///a'" + hash + "}", "http:// or https://"},
-              {"{path: a/.." + url + hash + "}", "ends in a file's name"},
+              {fmt::format("{{path: a/..{}{}}}", url, hash), "ends in a file's name"},
               {"{path: a" + hash + "}, {path: ./a, sha256: " + std::string(64, '0') + "}",
                "two different hashes"},
               {fmt::format("{{path: a{0}{1}}}, {{path: b{0}{1}}}", url, hash), "has the url of 'a'"}})
