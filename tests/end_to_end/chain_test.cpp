@@ -47,6 +47,14 @@ TEST(Chain, HandsGenesFromCellsToBulk) {
   EXPECT_EQ(run.metric("auc", "cv", {{"method", "none"}}).at("status"), "no_source_genes");
 }
 
+TEST(Chain, AGroupsMarkersAreThePlantedOnes) {
+  const StudyRun run(kChainStudy, {"methods.markers.compare=others", "methods.markers.group=each"});
+  EXPECT_THAT(chosen_genes(run, "markers", {{"list", "Monocyte"}}),
+              testing::UnorderedElementsAre("CD14", "CD68", "FCN1", "LYZ", "S100A8", "S100A9"));
+  EXPECT_THAT(chosen_genes(run, "markers", {{"list", "NK"}}),
+              testing::IsSupersetOf({"FCGR3A", "GNLY", "KLRD1", "KLRF1", "NCAM1"}));
+}
+
 TEST(Chain, APerturbationOfTheCellsReachesTheBulkResult) {
   const StudyRun run(
       kChainStudy,
