@@ -5,7 +5,7 @@ phenoproof_library(numerics numerics PUBLIC phenoproof_data PRIVATE Boost::heade
 phenoproof_library(expression expression PUBLIC phenoproof_numerics)
 phenoproof_library(annotation annotation PUBLIC phenoproof_expression)
 phenoproof_library(io io PUBLIC phenoproof_data PRIVATE HDF5::HDF5 PkgConfig::deflate PkgConfig::lzf PkgConfig::pugixml PkgConfig::yaml
-  FastFloat::fast_float PkgConfig::isal PkgConfig::zip ZLIB::ZLIB)
+  FastFloat::fast_float PkgConfig::highway PkgConfig::isal PkgConfig::zip ZLIB::ZLIB)
 phenoproof_library(download download PUBLIC phenoproof_core PRIVATE CURL::libcurl OpenSSL::Crypto)
 phenoproof_library(results results PUBLIC phenoproof_io PRIVATE nlohmann_json::nlohmann_json)
 phenoproof_library(study study PUBLIC phenoproof_annotation phenoproof_download phenoproof_results PRIVATE cereal::cereal)

@@ -129,7 +129,7 @@ SparseRows SparseRows::transposed(const LargeVector<Column>& columns) const {
   const auto fill = [&]<class Row>(Row* to_rows, const Block& part) {
     float* const to_values = result.values_.data();
     const float* const values = values_.data();
-
+    const size_t last = stored() - 1;
     std::vector<size_t> cursors = starts_;
     for (size_t row = 0; part.begin > 0 && row < rows(); ++row)
       cursors[row] = static_cast<size_t>(
@@ -137,7 +137,7 @@ SparseRows SparseRows::transposed(const LargeVector<Column>& columns) const {
     for (size_t begin = part.begin; begin < part.end; begin += band_width) {
       const size_t limit = std::min(begin + band_width, part.end);
       for (size_t row = 0; row < rows(); ++row) {
-        const size_t ahead = cursors[std::min(row + 4, rows())];
+        const size_t ahead = cursors[std::min(row + 8, rows())];
         for (size_t line = 0; line < least_run + 16 && ahead + line < stored(); line += 16) {
           __builtin_prefetch(entries + ahead + line);
           __builtin_prefetch(values + ahead + line);
@@ -147,6 +147,9 @@ SparseRows SparseRows::transposed(const LargeVector<Column>& columns) const {
           const size_t place = next[entries[entry]]++;
           to_rows[place] = static_cast<Row>(row);
           to_values[place] = values[entry];
+          // There are too many streams for the processor to see where each goes next.
+          __builtin_prefetch(to_rows + std::min(place + 32, last), 1, 2);
+          __builtin_prefetch(to_values + std::min(place + 16, last), 1, 2);
         }
         cursors[row] = entry;
       }

@@ -1,11 +1,11 @@
 #include "harness/io/hdf5_matrix.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include "harness/core/error.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/io/hdf5_tiles.hpp"
+#include "harness/io/nonzero_values.hpp"
 
 namespace phenoproof {
 namespace {
@@ -100,14 +100,8 @@ class DenseBand {
   Run gather(std::span<const float> values, size_t left) {
     columns_.resize(std::max(columns_.size(), size_ + values.size()));
     values_.resize(columns_.size());
-    uint32_t* const columns = columns_.data() + size_;
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (size_t j = 0; j < values.size(); ++j) {
-      columns[count] = static_cast<uint32_t>(left + j);
-      count += static_cast<size_t>(std::bit_cast<uint32_t>(values[j]) << 1U != 0);
-    }
-    for (size_t k = 0; k < count; ++k) values_[size_ + k] = values[columns[k] - left];
+    const size_t count =
+        gather_nonzero(values, static_cast<uint32_t>(left), columns_.data() + size_, values_.data() + size_);
     return {std::exchange(size_, size_ + count), count};
   }
 

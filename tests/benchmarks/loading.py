@@ -91,8 +91,8 @@ def time_peer(path: Path, by_cell: bool) -> tuple[float, float]:
 def time_ours(program: str, path: Path) -> tuple[float, float]:
     command = [program, "--benchmark_filter=load_file", "--benchmark_format=json"]
     output = subprocess.check_output(command, env=os.environ | {"PHENOPROOF_LOAD": str(path)})
-    result = json.loads(output)["benchmarks"][0]
-    return result["real_time"], result["cpu_time"]
+    runs = [run for run in json.loads(output)["benchmarks"] if run["run_type"] == "iteration"]
+    return min((run["real_time"], run["cpu_time"]) for run in runs)
 
 
 def main(program: str, folder: str, cells: str, *names: str) -> None:
@@ -101,7 +101,7 @@ def main(program: str, folder: str, cells: str, *names: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             make_file(path, int(cells))
-        times = [[time_ours(program, path), time_peer(path, False)] for _ in range(3)]
+        times = [[time_ours(program, path), min(time_peer(path, False) for _ in range(3))] for _ in range(2)]
         least = list(np.min(times, axis=0))
         if name.startswith("csc"):
             least.append(np.min([time_peer(path, True) for _ in range(3)], axis=0))

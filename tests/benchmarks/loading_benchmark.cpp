@@ -24,7 +24,8 @@ void load_file(benchmark::State& state) {
   }
 }
 
-BENCHMARK(load_file)->Iterations(1)->MeasureProcessCPUTime()->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(load_file)->Iterations(1)->Repetitions(3)->MeasureProcessCPUTime()->UseRealTime()->Unit(
+    benchmark::kSecond);
 
 }  // namespace
 }  // namespace phenoproof
