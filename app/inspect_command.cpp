@@ -7,7 +7,9 @@ namespace {
 
 Section describe_size(const Survey& survey) {
   const Cohort& cohort = survey.cohort;
-  Section section{fmt::format("{} is {}", survey.request.file.string(), describe(survey.kind))};
+  Section section{fmt::format(
+      "{} is {}", survey.pattern.empty() ? survey.request.file.string() : "Each of " + survey.pattern,
+      describe(survey.kind))};
   if (survey.matrices.empty()) {
     section.bullets.push_back(count_of(cohort.cells.size(), "row") + " of metadata");
     return section;
@@ -87,7 +89,7 @@ Section describe_what_is_lacking(const Survey& survey) {
     lacks.emplace_back(
         "Each cell's sample. Name its column with --sample, or add a table of cell,sample with --metadata.");
     lacks.emplace_back(
-        "If this file is one sample of several, list them all under the cohort's 'files' (docs/studies.md).");
+        "If this file is one sample of several, give a pattern in quotes that matches them all.");
   }
   if (survey.outcomes.empty())
     lacks.emplace_back(

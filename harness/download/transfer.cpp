@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <fstream>
 #include <memory>
 #include <optional>
@@ -44,6 +45,10 @@ size_t receive(char* bytes, size_t /*one*/, size_t count, void* context) {
   }
   const size_t before = std::exchange(to.received, to.received + count);
   to.progress->advance(static_cast<double>(count), to.received / megabyte - before / megabyte);
+  // Without a length there is no share to show.
+  if (to.log != nullptr && to.stated_length() < 0 &&
+      std::bit_width(to.received / megabyte) > std::bit_width(before / megabyte))
+    std::fputs(fmt::format("{} MB so far\n", to.received / megabyte).c_str(), to.log);
   to.file.write(bytes, static_cast<std::streamsize>(count));
   return to.written() ? count : 0;
 }

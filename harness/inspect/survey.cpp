@@ -49,8 +49,9 @@ void read_names_of_h5ad(Survey& survey) {
 bool can_skip_values(const Survey& survey) {
   constexpr size_t large_file = 100'000'000;
   const MatrixLook& look = survey.matrices[survey.chosen_matrix];
-  return survey.kind == InputKind::h5ad && file_size(survey.request.file) > large_file && look.profile &&
-         !look.name.starts_with("obsm/") && !Hdf5Object::open(survey.request.file).has("raw.X");
+  return survey.kind == InputKind::h5ad && survey.pattern.empty() &&
+         file_size(survey.request.file) > large_file && look.profile && !look.name.starts_with("obsm/") &&
+         !Hdf5Object::open(survey.request.file).has("raw.X");
 }
 
 void read_values(Survey& survey, const std::vector<MetadataFile>& metadata) {
@@ -85,10 +86,27 @@ void join_tables(Survey& survey, const std::vector<MetadataFile>& metadata) {
     if (by_cell) survey.units = before;
   }
   settle_units();
+  if (!survey.pattern.empty() &&
+      (survey.units.sample.empty() || (named.sample.empty() && survey.units.sample == survey.units.patient)))
+    survey.units.sample = "file";
   for (const auto& [flag, name] : {std::pair("--sample", named.sample), std::pair("--patient", named.patient),
                                    std::pair("--outcome", survey.request.outcome)}) {
     if (!name.empty()) Setting::scalar("", name, flag).as_choice(column_names(columns));
   }
+}
+
+Survey begin_survey(SurveyRequest request) {
+  Path& file = request.file;
+  if (is_directory(file) && matrix_files_in(file).size() > 1) file /= "*.mtx*";
+  std::string pattern;
+  if (!exists(file) && file.string().find_first_of("*?[") != std::string::npos) {
+    pattern = absolute(file).lexically_normal().string();
+    const std::vector<Path> files = InputFiles(".").find_all(Setting::scalar("", pattern, "inspect"));
+    const auto matrix = std::ranges::find_if(files, is_matrix_file);
+    file = matrix != files.end() ? *matrix : files[0];
+  }
+  if (!exists(matrix_file_or_itself(file))) throw InputError("{}: there is no such file.", file.string());
+  return {request, kind_of_input(file), pattern};
 }
 
 bool rows_look_like_cells(const Survey& survey) {
@@ -112,7 +130,8 @@ bool rows_look_like_cells(const Survey& survey) {
 
 Setting reading_keys(const Survey& survey) {
   Setting keys;
-  keys.set(Setting::scalar("path", full_path(survey.request.file)));
+  keys.set(survey.pattern.empty() ? Setting::scalar("path", full_path(survey.request.file))
+                                  : Setting::scalar("files", survey.pattern));
   const std::string& matrix = survey.matrices[survey.chosen_matrix].name;
   if (survey.matrices.size() > 1 || matrix == "raw" || matrix.find('/') != std::string::npos)
     keys.set(Setting::scalar("matrix", matrix));
@@ -131,10 +150,9 @@ Setting reading_keys(const Survey& survey) {
   return keys;
 }
 
-Survey survey_file(const SurveyRequest& request) {
-  if (!exists(matrix_file_or_itself(request.file)))
-    throw InputError("{}: there is no such file.", request.file.string());
-  Survey survey{request, kind_of_input(request.file)};
+Survey survey_file(const SurveyRequest& given) {
+  Survey survey = begin_survey(given);
+  const SurveyRequest& request = survey.request;
   std::vector<MetadataFile> metadata;
   for (const Path& path : request.metadata)
     metadata.push_back({{Setting::scalar("", path.string(), "--metadata")}, read_text_table(path)});

@@ -19,6 +19,8 @@ struct SurveyRequest {
 struct Survey {
   SurveyRequest request;
   InputKind kind = InputKind::text;
+  /// Set for a file a sample. The request then has the first of them.
+  std::string pattern = {};
   /// For text and workbooks.
   std::optional<TableLayout> layout;
   /// None for a table of metadata.

@@ -3,6 +3,7 @@
 #include "harness/data/number_reader.hpp"
 #include "harness/inspect/column_names.hpp"
 #include "harness/inspect/roles.hpp"
+#include "harness/io/text_matrix.hpp"
 
 namespace phenoproof {
 namespace {
@@ -17,13 +18,15 @@ struct FirstRows {
 FirstRows read_first_rows(const Path& path) {
   constexpr size_t most_fields = 2'000'000;
   DelimitedReader reader(path);
-  FirstRows rows{reader.header(), {}, std::vector(reader.header().size(), true)};
+  const long first = names_follow_row_numbers(path) ? 1 : 0;
+  FirstRows rows{{reader.header().begin() + first, reader.header().end()}};
+  rows.numeric.resize(rows.header.size(), true);
   NumberReader numbers;
   while (rows.names.size() * rows.header.size() < most_fields && reader.next()) {
-    rows.names.emplace_back(reader.fields()[0]);
-    for (size_t j = 0; j < rows.header.size(); ++j)
-      rows.numeric[j] =
-          rows.numeric[j] && (means_missing(reader.fields()[j]) || numbers.read(reader.fields()[j]));
+    const std::span fields(reader.fields().begin() + first, reader.fields().end());
+    rows.names.emplace_back(fields[0]);
+    for (size_t j = 0; j < fields.size(); ++j)
+      rows.numeric[j] = rows.numeric[j] && (means_missing(fields[j]) || numbers.read(fields[j]));
   }
   return rows;
 }
@@ -83,7 +86,9 @@ TableLayout guess_layout(const Path& path, const std::vector<MetadataFile>& meta
     layout.is_certain = true;
   }
   if (layout.genes_in_rows ? numeric.empty() : values.empty()) return {.has_values = false};
-  if (!layout.genes_in_rows && is_mixed) layout.features = as_features(rows.header, values);
+  // Text that repeats beside row numbers cannot name the rows.
+  const bool unnamed = distinct(rows.names).size() < rows.names.size() && names_follow_row_numbers(path);
+  if (!layout.genes_in_rows && (is_mixed || unnamed)) layout.features = as_features(rows.header, values);
   return layout;
 }
 

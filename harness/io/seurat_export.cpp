@@ -31,6 +31,7 @@ std::string seurat_export_advice(const Path& path) {
 local({{
   library(SeuratObject)
   object <- {1}
+  if (!inherits(object, "Seurat")) stop("No Seurat object. Save a SingleCellExperiment with zellkonverter::writeH5AD.")
   assay <- object[[if ("RNA" %in% names(object)) "RNA" else DefaultAssay(object)]]
   if (inherits(assay, "Assay5")) assay <- JoinLayers(assay)
   counts <- GetAssayData(assay, "counts")

@@ -110,20 +110,22 @@ std::array<Names, 3> read_list(const Path& path) {
 
 bool is_matrix_file(const Path& path) { return lower_case(without_gz(path).extension().string()) == ".mtx"; }
 
+bool has_prefix(const Path& matrix, const std::string& prefix) {
+  const std::string name = matrix.filename().string();
+  const auto is_inner = [&](size_t at) { return std::isalnum(static_cast<unsigned char>(name[at])) != 0; };
+  return name.starts_with(prefix) &&
+         (prefix.empty() || !is_inner(prefix.size() - 1) || !is_inner(prefix.size()) ||
+          name.substr(prefix.size()).starts_with("matrix"));
+}
+
+std::vector<Path> matrix_files_in(const Path& folder) { return files_ending(folder, {".mtx"}); }
+
 Path matrix_file_or_itself(const Path& folder_or_prefix) {
   const bool is_folder = is_directory(folder_or_prefix);
   if (!is_folder && exists(folder_or_prefix)) return folder_or_prefix;
   const std::string prefix = is_folder ? "" : folder_or_prefix.filename().string();
-  std::vector<Path> files =
-      files_ending(is_folder ? folder_or_prefix : folder_or_prefix.parent_path(), {".mtx"});
-  // P1 is no prefix of P10.
-  std::erase_if(files, [&](const Path& file) {
-    const std::string name = file.filename().string();
-    if (!name.starts_with(prefix)) return true;
-    const auto is_inner = [&](size_t at) { return std::isalnum(static_cast<unsigned char>(name[at])) != 0; };
-    return !prefix.empty() && is_inner(prefix.size() - 1) && is_inner(prefix.size()) &&
-           !name.substr(prefix.size()).starts_with("matrix");
-  });
+  std::vector<Path> files = matrix_files_in(is_folder ? folder_or_prefix : folder_or_prefix.parent_path());
+  std::erase_if(files, [&](const Path& file) { return !has_prefix(file, prefix); });
   if (files.size() <= 1) return files.empty() ? folder_or_prefix : files[0];
   Names names;
   for (const Path& file : files) names.push_back(file.filename().string());

@@ -8,6 +8,10 @@ namespace phenoproof {
 /// Whether it is named NAME.mtx or NAME.mtx.gz.
 bool is_matrix_file(const Path& path);
 
+/// Of its name. P1 is no prefix of P10.
+bool has_prefix(const Path& matrix, const std::string& prefix);
+std::vector<Path> matrix_files_in(const Path& folder);
+
 /// The matrix file in a folder, or the one whose name starts with a prefix, as in GSE1/GSM2_. Any other path
 /// is given back. Throws if there are several.
 Path matrix_file_or_itself(const Path& folder_or_prefix);

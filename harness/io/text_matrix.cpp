@@ -153,11 +153,27 @@ bool has_second_gene_names(const Names& header) {
 
 }  // namespace
 
+bool names_follow_row_numbers(const Path& path) {
+  DelimitedReader reader(path, Bytes::utf8);
+  if (reader.header().size() < 3 || !reader.header()[0].empty()) return false;
+  NumberReader numbers;
+  size_t rows = 0;
+  for (; rows < 5 && reader.next(); ++rows) {
+    const std::string_view number = reader.fields()[0];
+    const std::string_view name = reader.fields()[1];
+    if (number.empty() || number.find_first_not_of("0123456789") != std::string_view::npos ||
+        means_missing(name) || numbers.read(name))
+      return false;
+  }
+  return rows > 0;
+}
+
 Dataset read_text_matrix(const Path& path, const ChooseColumns& choose, MissingValues missing) {
   DelimitedReader reader(path, Bytes::utf8);
   if (choose) reader.require_certain_header();
   const Names& header = reader.header();
-  const size_t name_columns = !choose && has_second_gene_names(header) ? 2 : 1;
+  const bool numbered = header[0].empty() && names_follow_row_numbers(path);
+  const size_t name_columns = !choose && (numbered || has_second_gene_names(header)) ? 2 : 1;
   const Indices values =
       choose ? choose(header) : indices_where(header.size(), [&](size_t j) { return j >= name_columns; });
   const Indices value_position = invert(values, header.size());
@@ -167,12 +183,16 @@ Dataset read_text_matrix(const Path& path, const ChooseColumns& choose, MissingV
   builder.read_all();
   Dataset dataset = std::move(builder.dataset);
   builder.numbers.check_commas(path.string());
+  // Beside chosen features, text that repeats is metadata like any other.
+  if (numbered && others.size() > 1 && others[1] == 1 &&
+      (!choose || Column(builder.metadata[1]).levels().size() == dataset.cells.size()))
+    dataset.cells = builder.metadata[1];
   refuse_totals(dataset.cells, path);
   if (!choose) {
     refuse_totals(dataset.genes, path);
     refuse_values_as_names(dataset.genes, "row", path);
     refuse_values_as_names(dataset.cells, "column", path);
-    if (name_columns == 2) dataset.other_names = std::move(builder.metadata[1]);
+    if (has_second_gene_names(header)) dataset.other_names = std::move(builder.metadata[1]);
     return dataset;
   }
   for (size_t j = 0; j < others.size(); ++j) {

@@ -160,6 +160,7 @@ class SheetReader {
 
   SheetRows read() && {
     const pugi::xml_document workbook = archive_.part("xl/workbook.xml");
+    uncalculated_ = first_child(workbook.document_element(), "calcPr").attribute("fullCalcOnLoad").as_bool();
     from_1904_ = first_child(workbook.document_element(), "workbookPr").attribute("date1904").as_bool();
     const pugi::xml_document sheet = archive_.part(first_sheet(archive_, workbook));
     size_t number = 0;
@@ -183,7 +184,9 @@ class SheetReader {
     const std::string_view type = cell.attribute("t").value();
     const pugi::xml_node value = first_child(cell, "v");
     if (type == "inlineStr") return text_in(first_child(cell, "is"));
-    if (value.text().empty() && type != "str" && !first_child(cell, "f").empty()) {
+    const bool no_value =
+        value.text().empty() || (uncalculated_ && value.text().get() == std::string_view("0"));
+    if (no_value && type != "str" && !first_child(cell, "f").empty()) {
       throw InputError(
           "{}: the formula in {} was saved without its value. Open the workbook and save it again.",
           archive_.path().string(), cell.attribute("r").value());
@@ -233,6 +236,8 @@ class SheetReader {
   std::vector<bool> is_date_;
   Names shared_;
   bool from_1904_ = false;
+  /// XlsxWriter then gives each formula the value 0.
+  bool uncalculated_ = false;
   SheetRows rows_;
   size_t width_ = 0;
   size_t bytes_ = 0;

@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <cstdlib>
 
+#include "harness/core/hash.hpp"
 #include "harness/core/indices.hpp"
 #include "harness/io/tenx_folder.hpp"
 
@@ -77,7 +78,15 @@ std::optional<Path> InputFiles::search(const Path& path) const {
 const PinnedFile* InputFiles::pin_of(const Path& path) const {
   const auto pin = std::find_if(pinned_.rbegin(), pinned_.rend(),
                                 [&](const PinnedFile& file) { return file.path == path.lexically_normal(); });
-  return pin != pinned_.rend() ? &*pin : nullptr;
+  if (pin != pinned_.rend()) return &*pin;
+  const Path whole = path.lexically_normal();
+  const Indices matrices = indices_where(pinned_.size(), [&](size_t i) {
+    const Path& file = pinned_[i].path;
+    return is_matrix_file(file) &&
+           (file.parent_path() == whole ||
+            (file.parent_path() == whole.parent_path() && has_prefix(file, whole.filename().string())));
+  });
+  return matrices.size() == 1 ? &pinned_[matrices[0]] : nullptr;
 }
 
 Path InputFiles::obtain(const PinnedFile& pin, const Setting& place, const std::optional<Path>& local) {
@@ -89,7 +98,32 @@ Path InputFiles::obtain(const PinnedFile& pin, const Setting& place, const std::
         "'sha256'.",
         local->string(), hash, pin.sha256);
   }
-  return checked_[key] = local ? *local : fetch(pin, place);
+  if (local) return checked_[key] = *local;
+  const Path file = fetch(pin, place);
+  return checked_[key] = is_matrix_file(file) ? beside_its_lists(pin, place) : file;
+}
+
+// Each download has a folder to itself, so links bring a matrix and the files pinned beside it together.
+Path InputFiles::beside_its_lists(const PinnedFile& matrix, const Setting& place) {
+  std::map<Path, Path> targets;
+  Hasher contents;
+  for (const PinnedFile& pin : pinned_) {
+    if (pin.path.parent_path() != matrix.path.parent_path()) continue;
+    const Path target = absolute(search(pin.path).value_or(download_path(pin.sha256, pin.path)));
+    contents.add((targets[pin.path.filename()] = target).string());
+  }
+  Path folder = download_path("links", contents.digest().hex());
+  // A folder's name may be its sample's.
+  for (const Path& part : matrix.path.parent_path().relative_path()) folder /= part == ".." ? "up" : part;
+  create_directories(folder);
+  std::error_code already_there;
+  for (const auto& [name, target] : targets) create_symlink(target, folder / name, already_there);
+  const MatrixFolder found(folder / matrix.path.filename());
+  for (const Path& list : {found.barcodes, found.features}) {
+    const Path written = matrix.path.parent_path() / list.filename();
+    obtain(*pin_of(written), place, search(written));
+  }
+  return found.matrix;
 }
 
 Path InputFiles::fetch(const PinnedFile& pin, const Setting& place) const {

@@ -40,8 +40,10 @@ class InputFiles {
 
  private:
   std::optional<Path> search(const Path& path) const;
+  /// Also by the folder or prefix of a matrix.
   const PinnedFile* pin_of(const Path& path) const;
   Path obtain(const PinnedFile& pin, const Setting& place, const std::optional<Path>& local);
+  Path beside_its_lists(const PinnedFile& matrix, const Setting& place);
   Path fetch(const PinnedFile& pin, const Setting& place) const;
   std::string describe_pending(const PinnedFile& needed) const;
   [[noreturn]] void report_missing(const Setting& path) const;

@@ -83,6 +83,8 @@ std::vector<Target> possible_targets(const MetadataSpec& metadata, const CohortS
       targets.push_back({unit, find_column(cohort, *column)});
     }
   }
+  if (!metadata.by && spec.find("files") != nullptr && cohort.metadata.contains("file"))
+    targets.push_back({"file", cohort.metadata.at("file")});
   return targets;
 }
 
@@ -116,19 +118,50 @@ Join make_join(const Target& target, const Column& keys, uint32_t key) {
   return join;
 }
 
+enum class Trust { none, last_resort, full };
+
 // Numbers match by accident (row numbers, ages, donor 3), so a column of them is a key only if named as one.
-bool is_credible(const MetadataFile& file, const CohortSpec& spec, const Join& join) {
+// A first column may still number the cells: a table's own row numbers must then cover them all.
+Trust trust_in(const MetadataFile& file, const CohortSpec& spec, const Join& join) {
   const Names& levels = file.table.columns[join.key].levels();
-  const Setting* const unit = join.target.unit == "cell" ? nullptr : spec.find(join.target.unit);
   const std::string& header = file.table.header[join.key];
-  return file.spec.key || (unit != nullptr ? unit->text == header : join.key == 0) ||
-         !std::all_of(levels.begin(), levels.end(),
-                      [](const std::string& level) { return parse_number(level); });
+  const auto is_column_of = [&](const std::string& unit) {
+    return spec.find(unit) != nullptr && spec.find(unit)->text == header;
+  };
+  if (file.spec.key || (file.spec.by && join.key == 0) || is_column_of(join.target.unit) ||
+      !std::all_of(levels.begin(), levels.end(),
+                   [](const std::string& level) { return parse_number(level); }))
+    return Trust::full;
+  if (join.key != 0 || (join.target.unit != "cell" && spec.find(join.target.unit) != nullptr))
+    return Trust::none;
+  return !header.empty() || join.cells_matched == join.rows.size() ? Trust::last_resort : Trust::none;
+}
+
+// A table of cells also has their samples, which it repeats.
+bool has_each_key_once(const MetadataFile& file, const Join& join) {
+  const Column& keys = file.table.columns[join.key];
+  return keys.levels().size() + static_cast<size_t>(std::ranges::count(keys.codes(), kAbsent)) == keys.size();
+}
+
+// Row numbers pair the rows by position, which a column that both sides have can disprove.
+void check_numbered_rows(const MetadataFile& file, const Join& join, const Cohort& cohort) {
+  for (size_t j = 1; j < file.table.header.size() && file.table.header[join.key].empty(); ++j) {
+    const auto own = cohort.metadata.find(file.table.header[j]);
+    if (own == cohort.metadata.end()) continue;
+    const Column joined = file.table.columns[j].select(join.rows);
+    if (joined.levels() == own->second.levels() && joined.codes() != own->second.codes()) {
+      file.spec.path.fail(
+          "only its row numbers match cohort '{}', and by those the two disagree in column '{}'. Name the "
+          "cohort's rows by a column that the table has.",
+          cohort.name, own->first);
+    }
+  }
 }
 
 Join choose_join(const MetadataFile& file, const CohortSpec& spec, const Cohort& cohort) {
   const std::vector<Target> targets = possible_targets(file.spec, spec, cohort);
   const Indices keys = possible_keys(file);
+  std::optional<Join> by_number;
   // The finest unit that matches at all is the one the table describes.
   for (const Target& target : targets) {
     Join best;
@@ -136,16 +169,26 @@ Join choose_join(const MetadataFile& file, const CohortSpec& spec, const Cohort&
       if (best.matching.found == file.table.columns[0].size() || best.cells_matched == cohort.cells.size())
         break;
       Join join = make_join(target, file.table.columns[key], key);
-      if (join.cells_matched > best.cells_matched && is_credible(file, spec, join)) best = std::move(join);
+      const Trust trust = join.cells_matched > best.cells_matched ? trust_in(file, spec, join) : Trust::none;
+      if (trust == Trust::full) {
+        best = std::move(join);
+      } else if (trust == Trust::last_resort && !by_number) {
+        by_number = std::move(join);
+      }
     }
-    if (best.cells_matched > 0) return best;
+    if (best.cells_matched > 0 && (!by_number || has_each_key_once(file, best))) return best;
+  }
+  if (by_number) {
+    check_numbered_rows(file, *by_number, cohort);
+    return *by_number;
   }
   Names sides;
   for (const Target& target : targets)
     sides.push_back(fmt::format("{}s {}", target.unit, list_some(target.names.levels(), 3)));
   file.spec.path.fail(
       "no row matches cohort '{}' by name. The table's column '{}' has {}; the cohort has {}. "
-      "'key' names the table's column, and 'by' what it is matched to.",
+      "'key' names the table's column, and 'by' what it is matched to. Numbers can match by accident, so "
+      "they need one of the two.",
       cohort.name, file.table.header[keys[0]], list_some(file.table.columns[keys[0]].levels(), 3),
       list_some(sides));
 }

@@ -2,6 +2,7 @@
 
 #include "harness/expression/simulator.hpp"
 #include "harness/io/h5ad_writer.hpp"
+#include "harness/io/tenx_folder.hpp"
 #include "harness/study/download_spec.hpp"
 #include "tests/support/studies.hpp"
 #include "tests/support/web_server.hpp"
@@ -100,6 +101,25 @@ TEST_F(Downloads, ThatFailSayWhyAndLeaveNothing) {
     EXPECT_EQ(server.requests(), requests) << fault;
     EXPECT_THAT(kept_files(), IsEmpty());
   }
+}
+
+TEST_F(Downloads, BringAMatrixAndItsListsTogether) {
+  const std::string matrix = "%%MatrixMarket matrix coordinate integer general\n3 2 2\n1 1 5\n3 2 1\n";
+  const std::string barcodes = "AAAC-1\nAAAG-1\n";
+  const std::string features = "CD3E\nIL7R\nGZMB\n";
+  const WebServer server({Reply::with_body(matrix), Reply::with_body(barcodes), Reply::with_body(features)});
+  const Setting study = parse_yaml(
+      fmt::format("downloads: [{{{}}}, {{{}}}, {{{}}}, {{{}}}]", pin("GSE1/GSM2_matrix.mtx", server, matrix),
+                  pin("GSE1/GSM2_barcodes.tsv", server, barcodes),
+                  pin("GSE1/GSM3_barcodes.tsv", server, "never wanted"),
+                  pin("GSE1/GSM2_features.tsv", server, features)),
+      "study");
+  InputFiles files(folder_.path());
+  files.allow_downloads(pinned_files(study), {});
+  const Dataset read = MatrixFolder(files.find(Setting::scalar("", "GSE1/GSM2_"))).read();
+  EXPECT_EQ(dense_from(Matrix(read.matrix)), (Dense{{5, 0, 0}, {0, 0, 1}}));
+  EXPECT_THAT(read.genes, ElementsAre("CD3E", "IL7R", "GZMB"));
+  EXPECT_EQ(server.requests(), 3);
 }
 
 TEST_F(Downloads, GiveUpOnAStalledServer) {

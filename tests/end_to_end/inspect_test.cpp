@@ -52,6 +52,32 @@ class Inspect : public testing::Test {
       simulate_cohort({.patients = 6, .cells = 120, .genes = 100, .depth = 100, .responder_share = 0.5});
 };
 
+TEST_F(Inspect, SeesTheGenesThatFollowRowNumbers) {
+  folder_.write("counts.csv", ",gene,a,b,c,d\n0,CD3E,1,0,2,5\n1,IL7R,0,3,4,0\n2,GZMB,7,1,0,2\n");
+  folder_.write("cells.csv", ",cell,sample,response\n0,d,s1,R\n1,c,s1,R\n2,b,s2,NR\n3,a,s2,NR\n");
+  const Setting cohort = inspect("counts.csv --metadata cells.csv");
+  expect_keys(cohort, "{rows: genes, sample: sample}");
+  EXPECT_THAT(printed_, AllOf(HasSubstr("4 cells"), HasSubstr("3 genes, such as GZMB")));
+}
+
+TEST_F(Inspect, ListsAFolderOfSamplesAsFiles) {
+  std::string sheet = "sample,response\n";
+  for (int i = 0; i < 6; ++i) {
+    const std::string sample = fmt::format("GSM{}", i);
+    folder_.write(
+        sample + "_matrix.mtx",
+        fmt::format("%%MatrixMarket matrix coordinate integer general\n3 2 3\n1 1 {}\n2 2 4\n3 2 1\n",
+                    i + 1));
+    folder_.write(sample + "_barcodes.tsv", "AAAC-1\nAAAG-1\n");
+    folder_.write(sample + "_features.tsv", "CD3E\nIL7R\nGZMB\n");
+    sheet += sample + (i % 2 == 0 ? ",R\n" : ",NR\n");
+  }
+  folder_.write("samples.csv", sheet);
+  EXPECT_THAT(inspect(". --metadata samples.csv").at("files").text, testing::EndsWith("/*.mtx*"));
+  EXPECT_THAT(printed_, HasSubstr("12 cells"));
+  expect_study_runs("--set 'methods={random: {}}' --set 'perturbations={}'");
+}
+
 TEST_F(Inspect, PrintsAStudyThatRunsOnASimulatedFile) {
   write_h5ad(folder_ / "cells.h5ad", cells_);
   expect_keys(inspect("cells.h5ad"),
