@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(phenoproof VERSION 0.1.0 LANGUAGES C CXX)
+project(phenoproof VERSION 0.1.0 DESCRIPTION "Tests whether a result that links single cells to patient outcomes holds up"
+  LANGUAGES C CXX)
 
 option(PHENOPROOF_TESTS "Build the tests and benchmarks" ON)
+option(PHENOPROOF_PYTHON "Build the Python package; needs pybind11" OFF)
 option(PHENOPROOF_WERROR "Treat warnings as errors" OFF)
 option(PHENOPROOF_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(PHENOPROOF_FUZZ "Build the fuzzers, under the sanitizers; needs clang" OFF)
@@ -14,6 +16,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The same objects go into the program, the shared library and the Python module.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# What is installed finds its libraries where the build did, as in a conda environment.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Most of the time of compiling and linting goes into library headers, which a batch of sources reads once.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the sources of a folder in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
@@ -28,6 +34,12 @@ add_subdirectory(methods)
 add_subdirectory(perturbations)
 add_subdirectory(reports)
 add_subdirectory(app)
+if(PHENOPROOF_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD AND NOT PHENOPROOF_SANITIZE AND NOT PHENOPROOF_FUZZ)
+  include(cmake/install.cmake)
+endif()
 
 if(PHENOPROOF_TESTS)
   enable_testing()

@@ -1,8 +1,10 @@
 # A front for CMake that also installs what is missing. CMAKE_FLAGS is passed to the configure step.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# The one that sees the system's packages.
+PYTHON ?= /usr/bin/python3
 export CMAKE_GENERATOR ?= Ninja
 
-.PHONY: build demo test baseline picture benchmark configure
+.PHONY: build demo test baseline picture benchmark deb configure
 
 build: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof
@@ -10,6 +12,9 @@ build: configure
 demo: build
 	build/phenoproof run configs/demo.yaml --out results/demo
 
+test: MORE_PACKAGES = dpkg-dev file pybind11-dev python3-anndata python3-dev python3-jsonschema python3-pytest \
+  python3-sklearn python3-yaml
+test: TEST_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 test: configure
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure
@@ -24,6 +29,11 @@ benchmark: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof_benchmarks
 	build/tests/phenoproof_benchmarks
 
+deb: MORE_PACKAGES = dpkg-dev file
+deb: configure
+	cmake --build build --parallel $(JOBS) --target phenoproof phenoproof_shared
+	cd build && cpack
+
 configure:
-	@scripts/install-packages
-	cmake -S . -B build --log-level=WARNING $(CMAKE_FLAGS)
+	@scripts/install-packages $(MORE_PACKAGES)
+	cmake -S . -B build --log-level=WARNING $(TEST_FLAGS) $(CMAKE_FLAGS)

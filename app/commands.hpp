@@ -3,6 +3,8 @@
 #include <cstdio>
 
 #include "harness/core/files.hpp"
+#include "harness/results/tables.hpp"
+#include "harness/study/input_files.hpp"
 #include "harness/study/perturbation.hpp"
 
 // The commands, apart from how their arguments are parsed. Bad input is thrown as an InputError.
@@ -11,6 +13,7 @@ namespace phenoproof {
 
 enum class ExitStatus { done = 0, check_failed = 1, bad_input = 2, steps_failed = 3 };
 
+/// A null stream shows nothing.
 struct Console {
   std::FILE* out = stdout;
   /// For progress and notes.
@@ -19,6 +22,10 @@ struct Console {
   void print(std::string_view text) const;
   void note(std::string_view line) const;
 };
+
+/// For a front end that wants results in memory. It is given the cohort that was trained on or scored, as it
+/// was loaded.
+using TakeResults = std::function<void(const Cohort&, const Results&)>;
 
 struct RunRequest {
   Path study;
@@ -36,7 +43,15 @@ struct RunRequest {
   /// How many shards to submit, with these arguments of sbatch; 0 runs it here.
   size_t slurm = 0;
   Names sbatch = {};
+  /// The study's YAML, if it has no file. `study` then only names it.
+  std::string text = {};
+  HeldData held = {};
+  /// Otherwise there are only the tables and models.
+  bool report = true;
+  TakeResults take = {};
 };
+
+Path result_folder_for(const RunRequest& request, const std::string& study_name);
 
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console);
 
@@ -73,6 +88,9 @@ struct PredictRequest {
   int threads = 0;
   /// Where to write the file again with its results; or empty.
   Path h5ad = {};
+  HeldData held = {};
+  /// In place of writing any file.
+  TakeResults take = {};
 };
 
 ExitStatus predict_command(const PredictRequest& request, const Registry& registry, const Console& console);
@@ -112,5 +130,6 @@ struct SimulateRequest {
 ExitStatus simulate_command(const SimulateRequest& request, const Console& console);
 
 ExitStatus list_command(const Registry& registry, const Console& console);
+ExitStatus schema_command(const Registry& registry, const Console& console);
 
 }  // namespace phenoproof

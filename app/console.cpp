@@ -4,6 +4,7 @@
 namespace phenoproof {
 
 void Console::print(std::string_view text) const {
+  if (out == nullptr) return;
   std::fputs(printable(text).c_str(), out);
   std::fflush(out);
 }

@@ -39,8 +39,9 @@ CohortSpec describe_file(const PredictRequest& request, InputFiles& files, const
                                             : study.at("cohorts").entries().at(0);
   const Setting path{
       .kind = Setting::Kind::scalar, .key = "path", .text = request.file.string(), .where = "the file"};
-  const Path found = files.find(path);
-  const InputKind kind = kind_of_input(found);
+  const bool is_held = files.held(path) != nullptr;
+  const Path found = is_held ? request.file : files.find(path);
+  const InputKind kind = is_held ? InputKind::h5ad : kind_of_input(found);
   const std::string name =
       kind == InputKind::matrix_folder ? MatrixFolder(found).sample() : found.filename().string();
   Setting cohort{.key = name.substr(0, name.find('.', 1)), .where = name};
@@ -84,7 +85,7 @@ std::vector<PinnedFile> inherited_downloads(const Setting& study, const PredictR
 // model knows its genes.
 CohortSpec oriented(CohortSpec spec, InputFiles& files, const Fitted& fitted) {
   if (spec.genes_in_rows || spec.find("features") != nullptr || !spec.metadata.empty() ||
-      spec.find("path") == nullptr)
+      spec.find("path") == nullptr || files.held(spec.setting.at("path")) != nullptr)
     return spec;
   const Path file = files.find(spec.setting.at("path"));
   if (kind_of_input(file) != InputKind::text) return spec;
@@ -205,12 +206,15 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   const SavedModel saved = read_saved_model(request, entry);
   const Fitted& fitted = saved.fitted;
   InputFiles files(".", read_recorded_study_folder(request.folder));
+  files.hold(request.held);
   files.allow_downloads(inherited_downloads(study, request), {.log = console.log});
   const CohortSpec spec = oriented(describe_file(request, files, study, entry), files, fitted);
-  ResultFolder folder(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
-                                          : request.out);
-  if (exists(folder.path() / "provenance.json"))
-    throw InputError("{} holds a study's results. Name another folder with --out.", folder.path().string());
+  std::optional<ResultFolder> folder;
+  if (!request.take)
+    folder.emplace(request.out.empty() ? Path("predictions") / file_name_for(entry.key + "-" + spec.name())
+                                       : request.out);
+  if (folder && exists(folder->path() / "provenance.json"))
+    throw InputError("{} holds a study's results. Name another folder with --out.", folder->path().string());
 
   const LoadedCohort loaded = load_cohort(spec, files);
   const Prepared prepared = Preparer(files, nullptr).run(loaded.cohort, spec, spec.prepare);
@@ -241,11 +245,15 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   }
   for (const std::string& note : results.notes) console.note(fmt::format("{}: {}", spec.name(), note));
   list_split(split, results);
-  folder.claim();
-  stage_predictions(results, folder);
-  folder.commit();
+  if (!folder) {
+    request.take(*loaded.cohort, results);
+    return ExitStatus::done;
+  }
+  folder->claim();
+  stage_predictions(results, *folder);
+  folder->commit();
   console.print(fmt::format("{}\nWrote samples.csv and cells.csv.gz to {}\n",
-                            as_terminal_text({"", {describe_samples(results)}}), folder.path().string()));
+                            as_terminal_text({"", {describe_samples(results)}}), folder->path().string()));
   if (!request.h5ad.empty()) console.print(write_back(request.h5ad, spec, files, *loaded.cohort, results));
   return ExitStatus::done;
 }

@@ -86,6 +86,10 @@ ExitStatus conclude_shard(const Graph& graph, const Store& store, const Console&
 void publish(const Results& results, const Provenance& provenance, const RunRequest& request,
              ResultFolder& folder, const Console& console) {
   stage_tables(results, folder);
+  if (!request.report) {
+    stage_provenance(provenance, results, folder);
+    return folder.commit();
+  }
   const StagedReport report = stage_report(results, provenance.study, request.formats, folder);
   stage_provenance(provenance, results, folder);
   folder.commit();
@@ -94,8 +98,8 @@ void publish(const Results& results, const Provenance& provenance, const RunRequ
 }
 
 // Published claims are reported even without their data, but never in place of results that the folder has.
-void report_missing_data(const Study& study, const MissingData& missing, ResultFolder& folder,
-                         const Console& console) {
+void report_missing_data(const Study& study, const MissingData& missing, const std::string& build,
+                         ResultFolder& folder, const Console& console) {
   if (std::none_of(study.expectations.begin(), study.expectations.end(), std::mem_fn(&Expectation::is_claim)))
     return;
   const Results results{.study = study.name,
@@ -104,7 +108,7 @@ void report_missing_data(const Study& study, const MissingData& missing, ResultF
   if (exists(folder.path() / MetricRow::kFile))
     return console.print(as_terminal_text(as_document(results, summarise(Evidence(results)))));
   folder.claim();
-  publish(results, {kVersion, kBuildId, study.resolved, study.folder}, {}, folder, console);
+  publish(results, {kVersion, build, study.resolved, study.folder}, {}, folder, console);
 }
 
 ExitStatus conclude(const Results& results) {
@@ -117,14 +121,14 @@ ExitStatus conclude(const Results& results) {
   return results.failures.empty() ? status : ExitStatus::steps_failed;
 }
 
-ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder& folder,
-                     const Console& console) {
+ExitStatus run_study(const Study& study, const RunRequest& request, const std::string& build,
+                     ResultFolder& folder, const Console& console) {
   Stopwatch stopwatch;
-  const Store store(folder.store_path(), kBuildId, !request.no_cache);
+  const Store store(folder.store_path(), build, !request.no_cache);
   StudyData data(study, &store, {.log = console.log, .dry_run = request.dry_run});
   Plan plan = make_plan(study, data);
   const NullPlan nulls = plan_permutations(study, data, plan.graph);
-  const DescriptionPlan description = plan_description(study, data);
+  const DescriptionPlan description = request.report ? plan_description(study, data) : DescriptionPlan{};
   for (const std::string& note : data.notes()) console.note(note);
   for (const std::string& warning : data.warnings()) console.note("warning: " + warning);
   if (!request.shard.empty())
@@ -135,7 +139,7 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
     return ExitStatus::done;
   }
 
-  Provenance provenance{kVersion,       kBuildId,     study.resolved, study.folder, data.files().found(),
+  Provenance provenance{kVersion,       build,        study.resolved, study.folder, data.files().found(),
                         thread_count(), workload.fits};
   provenance.seconds["read"] = stopwatch.lap();
   folder.claim();
@@ -163,24 +167,31 @@ ExitStatus run_study(const Study& study, const RunRequest& request, ResultFolder
   provenance.seconds["evaluate"] = stopwatch.lap();
   stage_models(plan, folder);
   publish(results, provenance, request, folder, console);
+  if (request.take) request.take(*data.cohort(study.methods[0].design.train), results);
   return conclude(results);
 }
 
 }  // namespace
 
+Path result_folder_for(const RunRequest& request, const std::string& study_name) {
+  return request.out.empty() ? Path("results") / file_name_for(study_name) : request.out;
+}
+
 ExitStatus run_command(const RunRequest& request, const Registry& registry, const Console& console) {
   set_thread_count(request.threads);
-  const Study study = load_study(request.study, request.overrides, registry);
+  Study study = load_study(request.study, request.overrides, registry, request.text);
+  study.held = request.held;
   check_figures(study.resolved);
   check_formats(request.formats);
-  ResultFolder folder(request.out.empty() ? Path("results") / file_name_for(study.name) : request.out);
+  ResultFolder folder(result_folder_for(request, study.name));
   try {
-    return run_study(study, request, folder, console);
+    return run_study(study, request, registry.build, folder, console);
   } catch (const DownloadsPending& pending) {
     console.print(pending.what());
     return ExitStatus::done;
   } catch (const MissingData& missing) {
-    if (!request.dry_run && request.shard.empty()) report_missing_data(study, missing, folder, console);
+    if (!request.dry_run && request.shard.empty())
+      report_missing_data(study, missing, registry.build, folder, console);
     throw;
   }
 }

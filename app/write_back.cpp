@@ -18,14 +18,20 @@ std::vector<float> numbers_at(const std::vector<float>& numbers, const Indices& 
   return picked;
 }
 
-void add_cell_columns(const CellRows& run, const Column& cells, std::vector<ObsColumn>& columns) {
+// The place in the file of each of the run's cells.
+Indices rows_in_file(const CellRows& run, const Cohort& cohort) {
+  if (run.cohort->cells == cohort.cells) return pick(cohort.file_rows, run.rows);
   const Names names = pick(run.cohort->cells, run.rows);
-  const Indices rows = cells.rows_of(Column(names));
+  const Indices rows = Column(cohort.cells).rows_of(Column(names));
   if (const auto lost = std::find(rows.begin(), rows.end(), kAbsent); lost != rows.end()) {
     throw InputError("the data of cohort '{}' no longer has the cell '{}'. Run the study again.",
                      run.key.cohort, names[static_cast<size_t>(lost - rows.begin())]);
   }
-  const Indices positions = invert(rows, cells.size());
+  return pick(cohort.file_rows, rows);
+}
+
+void add_cell_columns(const CellRows& run, const Cohort& cohort, std::vector<ObsColumn>& columns) {
+  const Indices positions = invert(rows_in_file(run, cohort), cohort.cells.size());
   Names labels;
   for (size_t i = 0; i < run.labels.size(); ++i) labels.push_back(run.label(i));
   if (!labels.empty()) columns.push_back({obs_name(run.key, "label"), Column(labels).select(positions)});
@@ -57,13 +63,17 @@ void check_h5ad_destination(const Path& path) {
     throw InputError("--h5ad: {} exists, and is never replaced. Choose another name.", path.string());
 }
 
+std::vector<ObsColumn> obs_columns(const Cohort& cohort, const Results& results) {
+  std::vector<ObsColumn> columns;
+  for (const CellRows& run : results.cells) add_cell_columns(run, cohort, columns);
+  add_sample_columns(results.samples, cohort.samples.select(invert(cohort.file_rows, cohort.cells.size())),
+                     columns);
+  return columns;
+}
+
 std::string write_back(const Path& path, const CohortSpec& spec, InputFiles& files, const Cohort& cohort,
                        const Results& results) {
-  const Indices file_order = invert(cohort.file_rows, cohort.cells.size());
-  const Column cells(pick(cohort.cells, file_order));
-  std::vector<ObsColumn> columns;
-  for (const CellRows& run : results.cells) add_cell_columns(run, cells, columns);
-  add_sample_columns(results.samples, cohort.samples.select(file_order), columns);
+  const std::vector<ObsColumn> columns = obs_columns(cohort, results);
   if (columns.empty()) throw InputError("cohort '{}' has no labels or scores to write.", cohort.name);
 
   PendingFile file(path);

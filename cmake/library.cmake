@@ -2,7 +2,7 @@ add_library(phenoproof_options INTERFACE)
 target_include_directories(phenoproof_options INTERFACE ${PROJECT_SOURCE_DIR})
 # Contraction and Eigen's own threads would make results depend on the machine.
 target_compile_options(phenoproof_options INTERFACE
-  -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PHENOPROOF_WERROR}>:-Werror>)
 target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE)
 if(PHENOPROOF_FUZZ)
@@ -30,4 +30,5 @@ function(phenoproof_library name folder)
   endforeach()
   add_library(phenoproof_${name} STATIC ${sources})
   target_link_libraries(phenoproof_${name} PUBLIC phenoproof_options ${LINK_PUBLIC} PRIVATE ${LINK_PRIVATE})
+  set_property(GLOBAL APPEND PROPERTY PHENOPROOF_LIBRARIES phenoproof_${name})
 endfunction()

@@ -24,3 +24,14 @@ gtest_discover_tests(phenoproof_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(phenoproof_benchmarks ${benchmark_sources})
 target_link_libraries(phenoproof_benchmarks PRIVATE phenoproof_app benchmark::benchmark_main)
+
+if(PHENOPROOF_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -ra -p no:cacheprovider ${file})
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 900 ENVIRONMENT_MODIFICATION
+      "PATH=path_list_prepend:${PROJECT_BINARY_DIR};PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;OMP_WAIT_POLICY=set:passive")
+  endforeach()
+endif()

@@ -1,4 +1,5 @@
 #include "harness/core/parallel.hpp"
+#include "harness/core/interrupt.hpp"
 
 #include <omp.h>
 
@@ -19,6 +20,7 @@ class FirstException {
   template <class Action>
   void guard(const Action& action) noexcept {
     try {
+      stop_if_interrupted();
       action();
     } catch (...) {
       if (!raised_.exchange(true)) exception_ = std::current_exception();
@@ -117,7 +119,10 @@ void parallel_jobs(size_t ready, const std::function<size_t()>& run_one) {
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
   if (count <= 1 || thread_count() == 1) {
-    for (size_t i = 0; i < count; ++i) body(i);
+    for (size_t i = 0; i < count; ++i) {
+      stop_if_interrupted();
+      body(i);
+    }
   } else if (omp_get_level() > 0) {
     share_loop(count, body);
   } else {

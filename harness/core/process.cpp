@@ -1,4 +1,5 @@
 #include "harness/core/process.hpp"
+#include "harness/core/interrupt.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -123,13 +124,13 @@ ProgramResult run_program(const Names& arguments, const ProgramOptions& options)
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     read_some(output.reader(), kPollMilliseconds, result.output);
-    if (options.timeout == 0 ||
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() < options.timeout)
-      continue;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (!interrupted() && (options.timeout == 0 || elapsed.count() < options.timeout)) continue;
     result.timed_out = true;
     group.end();
     kill(child, SIGKILL);
   }
+  stop_if_interrupted();
   group.end();
   while (read_some(output.reader(), 0, result.output)) {
   }

@@ -13,6 +13,7 @@
 #include <memory>
 #include <thread>
 
+#include "harness/core/interrupt.hpp"
 #include "harness/core/text.hpp"
 #include "harness/download/transfer.hpp"
 
@@ -70,7 +71,9 @@ Transfer attempt_download(const std::string& url, const std::string& sha256, con
                           const DownloadOptions& options) {
   const DeferredSignals signals;
   PendingFile pending(destination);
-  Transfer result = transfer(url, pending.path(), options, [] { return deferred_signal != 0; });
+  Transfer result =
+      transfer(url, pending.path(), options, [] { return deferred_signal != 0 || interrupted(); });
+  stop_if_interrupted();
   if (!result.fault.empty()) return result;
   if (const std::string found = sha256_of(pending.path()); found == sha256) {
     pending.commit();

@@ -203,16 +203,12 @@ class Describer {
   std::vector<Feature> features() {
     std::vector<Feature> all;
     for (const Setting& options : inputs_.signatures) {
-      const SignatureScoring scoring = parse_scoring(options);
-      const Cells& scored = labelling_.clones.empty() ? cells_ : labelling_.members;
-      const Profiles values = cell_values(scored.matrix, scored.scale, scoring);
-      SignatureScores scores =
-          score_signature(values, genes_, parse_signature(options), scoring, reference_for(values, scoring),
-                          Random(hash_of(study_.seed, "controls")));
+      SignatureScores scores = score_own_cells(labelling_.clones.empty() ? cells_ : labelling_.members,
+                                               parse_signature(options), parse_scoring(options), study_.seed);
       for (const std::string& text : scores.notes)
         note(fmt::format("{}{}. {}", options.key,
                          scores.values.empty() ? " has too few genes for a score" : "", text));
-      for (double& value : scores.values) value /= scores.unit;
+
       if (!scores.values.empty())
         all.push_back({options.key, "signature", clone_means(std::move(scores.values))});
     }

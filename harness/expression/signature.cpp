@@ -178,4 +178,13 @@ SignatureScores score_signature(const Profiles& values, const GeneNames& genes, 
   return result;
 }
 
+SignatureScores score_own_cells(const Cells& cells, const Signature& signature,
+                                const SignatureScoring& scoring, size_t seed) {
+  const Profiles values = cell_values(cells.matrix, cells.scale, scoring);
+  SignatureScores scores = score_signature(values, cells.gene_names(), signature, scoring,
+                                           reference_for(values, scoring), Random(hash_of(seed, "controls")));
+  for (double& value : scores.values) value /= scores.unit;
+  return scores;
+}
+
 }  // namespace phenoproof

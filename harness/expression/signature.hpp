@@ -66,4 +66,8 @@ SignatureScores score_signature(const Profiles& values, const GeneNames& genes, 
                                 const SignatureScoring& scoring, const GeneReference& reference,
                                 const Random& random);
 
+/// The cells' scores with themselves as the reference, already divided by their unit.
+SignatureScores score_own_cells(const Cells& cells, const Signature& signature,
+                                const SignatureScoring& scoring, size_t seed);
+
 }  // namespace phenoproof

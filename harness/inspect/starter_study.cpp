@@ -80,7 +80,11 @@ Names suitable_methods(const Survey& survey) {
 }  // namespace
 
 std::string starter_study(const Survey& survey) {
-  const std::string file = Path(reading_keys(survey).at("path").text + "/").parent_path().filename().string();
+  const std::string file = (survey.pattern.empty() ? Path(reading_keys(survey).at("path").text + "/")
+                                                   : absolute(survey.request.file))
+                               .parent_path()
+                               .filename()
+                               .string();
   const std::string name = yaml_scalar(file.substr(0, file.find('.', 1)));
   std::string text = fmt::format("study: {}\ncohorts:\n  main:\n", name);
   const std::map<std::string, std::string> caveats = caveats_by_key(survey);

@@ -1,10 +1,6 @@
 #include "harness/io/h5ad_reader.hpp"
 
-#include <cmath>
-
 #include "harness/core/error.hpp"
-#include "harness/data/number_reader.hpp"
-#include "harness/io/feature_types.hpp"
 #include "harness/io/hdf5_frame.hpp"
 #include "harness/io/hdf5_matrix.hpp"
 #include "harness/io/input_limits.hpp"
@@ -38,111 +34,60 @@ struct StoredMatrix {
     rows = shape[0];
     columns = shape[1];
   }
-
-  SparseRows read(size_t cells, size_t genes) const {
-    if (rows != cells || columns != genes) {
-      throw InputError("{}: it is {} by {}, but the file names {} and {}.", object.where(), rows, columns,
-                       count_of(cells, "cell"), count_of(genes, "gene"));
-    }
-    if (!object.is_group()) return read_dense(object);
-    return by_column ? read_compressed(object, columns, rows).transposed()
-                     : read_compressed(object, rows, columns);
-  }
 };
 
-Names matrices_in(const Hdf5Object& file) {
-  Names names;
-  if (file.has("X")) names.emplace_back("X");
-  if (file.has("raw/X") || file.has("raw.X")) names.emplace_back("raw");
-  for (const std::string group : {"layers", "obsm"}) append(names, file.paths_in(group));
-  return names;
-}
-
-// As scanpy keeps them from a 10x file.
-FeatureTypes types_in(const Hdf5Frame& var) {
-  const std::optional<std::string> column = var.find({"feature_types"});
-  return {column ? var.values(*column) : Names{}};
-}
-
-void read_expression(const Hdf5Object& file, const H5adOptions& options, bool names_type, Dataset& dataset) {
-  const std::string prefix = options.matrix != "raw" ? "" : file.has("raw.X") ? "raw." : "raw/";
-  const Hdf5Frame var(file, prefix + "var", prefix.empty() ? "uns" : "raw.cat");
-  dataset.genes = var.names(var.index());
-  var.describe_genes(options.symbols, dataset);
-  const StoredMatrix stored(file.child(names_type || !prefix.empty() ? prefix + "X" : options.matrix));
-  dataset.matrix = stored.read(dataset.cells.size(), dataset.genes.size());
-  types_in(var).keep(names_type ? options.matrix : "", dataset, var.where());
-}
-
-void read_frame_as_matrix(const Hdf5Object& file, const std::string& name, Dataset& dataset) {
-  const Hdf5Frame frame(file, name);
-  FeatureTable table;
-  for (const auto& [column, values] : frame.read(frame.columns(), dataset.cells.size())) {
-    const std::string where = frame.where() + "/" + column;
-    table.names.push_back(column);
-    for (const double number : table.values.emplace_back(numbers_in(values, where))) {
-      if (!std::isfinite(static_cast<float>(number)))
-        throw InputError("{}: a matrix cannot have missing or infinite values.", where);
-    }
+class H5adFile : public AnnData {
+ public:
+  explicit H5adFile(const Path& path) : path_(path), file_(Hdf5Object::open(path)) {
+    if (!file_.has("obs"))
+      throw InputError("{}: it has no 'obs', so it is not an AnnData file.", path.string());
   }
-  dataset.genes = table.names;
-  dataset.matrix = SparseRows(table.names.size());
-  SparseRow row;
-  for (size_t i = 0; i < dataset.cells.size(); ++i) {
-    row.resize(0);
-    for (size_t j = 0; j < table.values.size(); ++j) row.add(j, static_cast<float>(table.values[j][i]));
-    dataset.matrix.append(row);
+
+ private:
+  std::string where() const override { return path_.string(); }
+
+  Names matrices() const override {
+    Names names;
+    if (file_.has("X")) names.emplace_back("X");
+    if (file_.has(of_raw("X"))) names.emplace_back("raw");
+    for (const std::string group : {"layers", "obsm"}) append(names, file_.paths_in(group));
+    return names;
   }
-}
 
-void read_measurements(const Hdf5Object& file, const std::string& name, Dataset& dataset) {
-  if (file.child(name).attribute("encoding-type") == Names{"dataframe"})
-    return read_frame_as_matrix(file, name, dataset);
-  const StoredMatrix stored(file.child(name));
-  // These columns have no stored names, so nothing else bounds their number.
-  constexpr size_t most_columns = 2'000'000;
-  if (stored.columns > most_columns)
-    throw InputError("{}: it has {}, beyond the limit of {}.", stored.object.where(),
-                     count_of(stored.columns, "column"), count_of(most_columns, "column"));
-  dataset.matrix = stored.read(dataset.cells.size(), stored.columns);
-  for (size_t j = 1; j <= stored.columns; ++j)
-    dataset.genes.push_back(fmt::format("{}_{}", name.substr(5), j));
-}
+  std::unique_ptr<DataFrame> frame(const std::string& name) const override {
+    if (name == "raw") return std::make_unique<Hdf5Frame>(file_, of_raw("var"), "raw.cat");
+    if (name.starts_with("obsm/") && file_.child(name).attribute("encoding-type") != Names{"dataframe"})
+      return nullptr;
+    return std::make_unique<Hdf5Frame>(file_, name);
+  }
 
-// The feature types of X, if it has several.
-Names types_of_x(const Hdf5Object& file) {
-  const Names types = file.has("X") && file.has("var") ? types_in(Hdf5Frame(file, "var")).choices() : Names{};
-  return types.size() > 1 ? types : Names{};
-}
+  std::array<size_t, 2> shape(const std::string& matrix) const override {
+    const StoredMatrix found = stored(matrix);
+    return {found.rows, found.columns};
+  }
+
+  SparseRows values(const std::string& matrix) const override {
+    const StoredMatrix found = stored(matrix);
+    if (!found.object.is_group()) return read_dense(found.object);
+    return found.by_column ? read_compressed(found.object, found.columns, found.rows).transposed()
+                           : read_compressed(found.object, found.rows, found.columns);
+  }
+
+  Layouts layouts(size_t cells) const override { return layouts_in(file_, "obsm", cells); }
+
+  std::string of_raw(const std::string& part) const { return (file_.has("raw.X") ? "raw." : "raw/") + part; }
+  StoredMatrix stored(const std::string& matrix) const {
+    return StoredMatrix(file_.child(matrix == "raw" ? of_raw("X") : matrix));
+  }
+
+  Path path_;
+  Hdf5Object file_;
+};
 
 }  // namespace
 
-Names h5ad_matrices(const Path& path) {
-  const Hdf5Object file = Hdf5Object::open(path);
-  Names names = matrices_in(file);
-  append(names, types_of_x(file));
-  return names;
-}
+Names h5ad_matrices(const Path& path) { return H5adFile(path).choices(); }
 
-Dataset read_h5ad(const Path& path, const H5adOptions& options) {
-  const std::string& matrix = options.matrix;
-  const Hdf5Object file = Hdf5Object::open(path);
-  if (!file.has("obs")) throw InputError("{}: it has no 'obs', so it is not an AnnData file.", path.string());
-  Dataset dataset{.other_matrices = matrices_in(file)};
-  const bool names_type = std::erase(dataset.other_matrices, matrix) == 0;
-  if (names_type && !position_of(types_of_x(file), matrix))
-    throw InputError("{}: it has no matrix '{}'. {}", path.string(), matrix,
-                     suggest(matrix, h5ad_matrices(path)));
-  const Hdf5Frame obs(file, "obs");
-  dataset.cells = obs.names(obs.index());
-  dataset.metadata = obs.read(obs.columns(), dataset.cells.size());
-  if (matrix.starts_with("obsm/")) {
-    read_measurements(file, matrix, dataset);
-  } else {
-    read_expression(file, options, names_type, dataset);
-  }
-  read_embedding(file, "obsm", options.embedding, dataset);
-  return dataset;
-}
+Dataset read_h5ad(const Path& path, const H5adOptions& options) { return H5adFile(path).read(options); }
 
 }  // namespace phenoproof

@@ -1,7 +1,6 @@
 #include "harness/io/hdf5_frame.hpp"
 
 #include "harness/core/error.hpp"
-#include "harness/core/parallel.hpp"
 
 namespace phenoproof {
 namespace {
@@ -50,111 +49,36 @@ Names Hdf5Frame::columns() const {
   return names;
 }
 
-std::optional<std::string> Hdf5Frame::find(const Names& candidates) const {
-  const Names names = frame_.children();
-  for (const std::string& candidate : candidates) {
-    for (const std::string& name : names) {
-      if (lower_case(name) == lower_case(candidate)) return name;
-    }
-  }
-  return {};
-}
-
 Hdf5Frame::Coded Hdf5Frame::read_coded(const std::string& name) const {
   const auto categorical = [](const Hdf5Object& codes, const Hdf5Object& categories) {
     Coded coded{read_masked(categories), {}};
     coded.codes = read_codes(codes, coded.levels.size());
     return coded;
   };
+  const auto lock = lock_hdf5();
   const Hdf5Object column = frame_.child(name);
   if (column.has("codes")) return categorical(column.child("codes"), column.child("categories"));
   if (frame_.has("__categories/" + name)) return categorical(column, frame_.child("__categories/" + name));
   if (labels_ && labels_->has(name + "_categories"))
     return categorical(column, labels_->child(name + "_categories"));
-  Coded plain{read_masked(column), {}};
-  plain.codes = all_indices(plain.levels.size());
-  return plain;
+  return {read_masked(column)};
 }
 
-Names Hdf5Frame::values(const std::string& column) const {
-  const Coded coded = read_coded(column);
-  Names values;
-  values.reserve(coded.codes.size());
-  for (const uint32_t code : coded.codes)
-    values.emplace_back(code == kAbsent ? "" : trim(coded.levels[code]));
-  return values;
+bool Hdf5Frame::has_one_value_a_row(const std::string& column) const {
+  const std::vector<size_t> shape = frame_.child(column).shape();
+  return shape.size() < 2 || (shape.size() == 2 && shape[1] == 1);
 }
 
-Names Hdf5Frame::names(const std::string& column) const {
-  Names names = values(column);
-  if (const std::optional<size_t> nameless = position_of(names, ""))
-    throw InputError("{}: entry {} has no name.", where(), *nameless + 1);
-  return names;
-}
-
-Table Hdf5Frame::read(const Names& columns, size_t rows) const {
-  Names flat;
-  for (const std::string& name : columns) {
-    const std::vector<size_t> shape = frame_.child(name).shape();
-    if (shape.size() < 2 || (shape.size() == 2 && shape[1] == 1)) flat.push_back(name);
-  }
-  std::vector<Column> read(flat.size());
-  parallel_for(flat.size(), [&](size_t j) {
-    auto lock = lock_hdf5();
-    Coded coded = read_coded(flat[j]);
-    lock.unlock();
-    if (coded.codes.size() != rows)
-      throw InputError("{}/{}: it has {} for {}.", where(), flat[j], count_of(coded.codes.size(), "value"),
-                       count_of(rows, "row"));
-    read[j] = Column(coded.levels, std::move(coded.codes));
-  });
-  Table table;
-  for (size_t j = 0; j < flat.size(); ++j) table[flat[j]] = std::move(read[j]);
-  return table;
-}
-
-void Hdf5Frame::describe_genes(const std::string& symbols, Dataset& dataset) const {
-  // The first of these columns that says more than the genes' names do.
-  const auto read_first = [&](const Names& candidates) {
-    for (const std::string& candidate : candidates) {
-      const std::optional<std::string> name = frame_.has(candidate) ? candidate : find({candidate});
-      Names found = name ? values(*name) : Names{};
-      if (found.size() == dataset.genes.size() && found != dataset.genes) return found;
-    }
-    return Names{};
-  };
-  if (!symbols.empty() && !frame_.has(symbols))
-    throw InputError("{}: it has no column '{}'. {}", where(), symbols, suggest(symbols, columns()));
-  const Names ids{"gene_ids", "gene_id", "ensembl_id", "ensembl_ids", "ensembl", "feature_id", "accession"};
-  Names usual{"feature_name", "gene_symbols", "gene_symbol", "symbol",
-              "gene_names",   "gene_name",    "hgnc_symbol"};
-  usual.insert(dataset.genes.empty() || looks_like_id(dataset.genes[0]) ? usual.end() : usual.begin(),
-               ids.begin(), ids.end());
-  dataset.other_names = read_first(symbols.empty() ? usual : Names{symbols});
-  dataset.biotypes = read_first({"feature_type", "gene_biotype", "gene_type", "biotype", "feature_biotype"});
-}
-
-void read_embedding(const Hdf5Object& file, const std::string& group, const std::string& named,
-                    Dataset& dataset) {
-  const size_t cells = dataset.cells.size();
-  Names candidates;
-  for (const std::string_view usual : {"X_umap", "umap", "UMAP", "X_tsne", "tsne", "TSNE"})
-    candidates.push_back(fmt::format("{}/{}", group, usual));
-  for (const std::string& name : named.empty() ? candidates : Names{named}) {
-    const std::vector<size_t> shape = file.has(name) ? file.child(name).shape() : std::vector<size_t>{};
-    if (shape.size() != 2 || shape[0] != cells || shape[1] < 2) continue;
+Layouts layouts_in(const Hdf5Object& file, const std::string& group, size_t cells) {
+  const auto read = [file, cells](const std::string& name) {
+    const std::vector<size_t> shape = file.child(name).shape();
+    Layout layout;
+    if (shape.size() != 2 || shape[0] != cells || shape[1] < 2) return layout;
     const std::vector<float> values = file.child(name).read<float>();
-    for (size_t i = 0; i < cells; ++i)
-      dataset.embedding.push_back({values[i * shape[1]], values[i * shape[1] + 1]});
-    std::string plain = name.substr(name.rfind('/') + 1);
-    if (plain.starts_with("X_")) plain.erase(0, 2);
-    dataset.embedding_name = lower_case(plain) == "umap"   ? "UMAP"
-                             : lower_case(plain) == "tsne" ? "t-SNE"
-                                                           : plain;
-    return;
-  }
-  if (named.empty()) return;
-  throw InputError("{} has no embedding '{}'. {}", file.where(), named, suggest(named, file.paths_in(group)));
+    for (size_t i = 0; i < cells; ++i) layout.push_back({values[i * shape[1]], values[i * shape[1] + 1]});
+    return layout;
+  };
+  return {file.where(), file.paths_in(group), read};
 }
 
 }  // namespace phenoproof

@@ -38,7 +38,13 @@ hid_t file_access() {
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   static const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, kLzfFilter, 0, 1, "lzf", nullptr, nullptr, decompress_lzf};
-  H5Zregister(&lzf);
+  // In Python the library may be h5py's too, whose filter also writes. A plugin is not wanted: Debian's
+  // fails.
+  unsigned plugins = 0;
+  H5PLget_loading_state(&plugins);
+  H5PLset_loading_state(0);
+  if (H5Zfilter_avail(kLzfFilter) <= 0) H5Zregister(&lzf);
+  H5PLset_loading_state(plugins);
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   // Locks fail on many cluster file systems, and we write only files that nobody else knows of.
   H5Pset_file_locking(access, false, true);

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <cmath>
 #include <cstring>
 #include <map>
 #include <numeric>
 
 #include "harness/core/error.hpp"
+#include "harness/io/data_frame.hpp"
 #include "harness/io/hdf5_guard.hpp"
 #include "harness/io/hdf5_library.hpp"
 #include "harness/io/input_limits.hpp"
@@ -25,11 +25,6 @@ std::map<std::string, std::string> enumeration_names(hid_t type) {
     if (name != "NA") names[bytes] = name == "TRUE" || name == "FALSE" ? lower_case(name) : name;
   }
   return names;
-}
-
-template <class Real>
-std::string real_text(Real value) {
-  return std::isnan(value) ? std::string() : fmt::to_string(value);
 }
 
 template <class Size>
@@ -143,8 +138,8 @@ Names Hdf5Object::as_text(int64_t type, size_t count, Read read) const {
     std::map<std::string, std::string> names = enumeration_names(type);
     unpack([&](std::string_view bytes) { return names[std::string(bytes)]; });
   } else if (kind == H5T_FLOAT) {
-    width <= 4 ? convert(H5T_NATIVE_FLOAT, 0.0F, real_text<float>)
-               : convert(H5T_NATIVE_DOUBLE, 0.0, real_text<double>);
+    const auto to_text = [](auto value) { return real_text(value); };
+    width <= 4 ? convert(H5T_NATIVE_FLOAT, 0.0F, to_text) : convert(H5T_NATIVE_DOUBLE, 0.0, to_text);
   } else if (kind == H5T_INTEGER && H5Tget_sign(type) == H5T_SGN_NONE) {
     convert(H5T_NATIVE_UINT64, uint64_t{0}, [](uint64_t value) { return fmt::to_string(value); });
   } else if (kind == H5T_INTEGER) {

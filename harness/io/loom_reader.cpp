@@ -64,7 +64,7 @@ Dataset read_loom(const Path& path, const H5adOptions& options) {
                      count_of(dataset.genes.size(), "gene"), count_of(dataset.cells.size(), "cell"));
   }
   dataset.matrix = read_dense(matrix).transposed();
-  read_embedding(file, "col_attrs", options.embedding, dataset);
+  layouts_in(file, "col_attrs", dataset.cells.size()).choose(options.embedding, dataset);
   return dataset;
 }
 

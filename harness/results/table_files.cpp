@@ -100,6 +100,23 @@ void read_table(const Path& folder, std::vector<Row>& rows) {
   }
 }
 
+template <class Field>
+void mark_numbers(const Field& field, std::vector<bool>& marks) {
+  if constexpr (requires { Field::kHeader; }) {
+    std::apply([&](const auto&... parts) { (mark_numbers(parts, marks), ...); }, Field::fields(field));
+  } else {
+    marks.push_back(std::is_arithmetic_v<Field>);
+  }
+}
+
+template <class Row>
+void add_numeric_columns(const std::vector<Row>& /*table*/, std::map<std::string, Names>& tables) {
+  std::vector<bool> marks;
+  mark_numbers(Row{}, marks);
+  tables[std::string(Row::kFile)] = pick(split_words(header_of<Row>(), ",\n"),
+                                         indices_where(marks.size(), [&](size_t j) { return marks[j]; }));
+}
+
 struct SeenCells {
   std::shared_ptr<Cohort> cohort = std::make_shared<Cohort>();
   Names samples;
@@ -136,6 +153,15 @@ void stage_tables(const Results& results, ResultFolder& folder) {
   std::apply([&](const auto&... tables) { (stage_table(tables, folder), ...); }, Results::tables(results));
   stage_cells(results.cells, folder);
   stage_cells(results.annotations, folder);
+}
+
+std::map<std::string, Names> numeric_columns() {
+  std::map<std::string, Names> columns{{std::string(CellRows::kFile), {"replicate", "score", "confidence"}},
+                                       {std::string(AnnotationRows::kFile), {}}};
+  const Results empty;
+  std::apply([&](const auto&... tables) { (add_numeric_columns(tables, columns), ...); },
+             Results::tables(empty));
+  return columns;
 }
 
 void stage_predictions(const Results& results, ResultFolder& folder) {

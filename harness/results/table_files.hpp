@@ -9,6 +9,9 @@ namespace phenoproof {
 
 void stage_tables(const Results& results, ResultFolder& folder);
 
+/// By the file of each table, its columns of numbers. The others are text.
+std::map<std::string, Names> numeric_columns();
+
 /// Only samples.csv and cells.csv.gz.
 void stage_predictions(const Results& results, ResultFolder& folder);
 

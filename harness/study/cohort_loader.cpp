@@ -128,8 +128,7 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
                   : other_matrices.empty() ? ""
                                            : " (X)",
                   name_of(cohort.scale), spec.scale ? "" : " by their look"));
-  if (spec.find("sample") == nullptr)
-    loaded.notes.emplace_back("No 'sample' is named, so every row is a sample, as in bulk data.");
+  if (spec.find("sample") == nullptr) loaded.notes.push_back(kEveryRowIsASample);
   loaded.cohort = std::make_shared<const Cohort>(std::move(cohort));
   return loaded;
 }

@@ -5,6 +5,9 @@
 
 namespace phenoproof {
 
+inline const std::string kEveryRowIsASample =
+    "No 'sample' is named, so every row is a sample, as in bulk data.";
+
 struct LoadedCohort {
   std::shared_ptr<const Cohort> cohort;
   /// What the user should know about how it was read.

@@ -3,6 +3,7 @@
 #include "harness/study/differential_spec.hpp"
 #include "harness/study/prepare_spec.hpp"
 #include "harness/study/simulation_spec.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 namespace {
@@ -43,12 +44,7 @@ void check_source(const Setting& cohort) {
 }  // namespace
 
 CohortSpec::CohortSpec(Setting entry) : setting(std::move(entry)) {
-  setting.allow_keys({"path",      "simulate",  "like",       "matrix",         "rows",         "features",
-                      "values",    "metadata",  "sample",     "patient",        "outcome",      "keep",
-                      "min_cells", "endpoints", "covariates", "paired",         "batch",        "cell_type",
-                      "truth",     "files",     "symbols",    "former_symbols", "prepare",      "embedding",
-                      "order",     "views",     "clones",     "drop_seen",      "differential", "missing",
-                      "context"});
+  setting.allow_keys(names_of(kCohortKeys));
   check_source(setting);
   if (const Setting* simulate = find("simulate")) simulation = parse_simulation(*simulate);
   if (const Setting* steps = find("prepare")) prepare = parse_prepare(*steps);

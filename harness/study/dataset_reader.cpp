@@ -50,15 +50,20 @@ bool has_genes_in_rows(const Dataset& table, const CohortSpec& spec,
           list_some(table.cells, 3), list_some(table.genes, 3));
 }
 
-Dataset read_binary(InputKind kind, const Path& path, const CohortSpec& spec) {
-  const auto text_of = [&](std::string_view key, const std::string& otherwise) {
-    return spec.find(key) != nullptr && !spec.find(key)->is_map() ? spec.find(key)->as_text() : otherwise;
-  };
+std::string text_of(const CohortSpec& spec, std::string_view key, const std::string& otherwise = "") {
+  return spec.find(key) != nullptr && !spec.find(key)->is_map() ? spec.find(key)->as_text() : otherwise;
+}
+
+H5adOptions binary_options(const CohortSpec& spec, std::string_view kind) {
   if (const Setting* features = spec.find("features"))
-    features->fail("'features' picks the columns of a text table, but this is {}.", describe(kind));
-  if (kind == InputKind::tenx_h5) return read_tenx(path, text_of("matrix", ""));
-  if (kind == InputKind::matrix_folder) return MatrixFolder(path).read(text_of("matrix", ""));
-  const H5adOptions options{text_of("matrix", "X"), text_of("symbols", ""), text_of("embedding", "")};
+    features->fail("'features' picks the columns of a text table, but this is {}.", kind);
+  return {text_of(spec, "matrix", "X"), text_of(spec, "symbols"), text_of(spec, "embedding")};
+}
+
+Dataset read_binary(InputKind kind, const Path& path, const CohortSpec& spec) {
+  const H5adOptions options = binary_options(spec, describe(kind));
+  if (kind == InputKind::tenx_h5) return read_tenx(path, text_of(spec, "matrix"));
+  if (kind == InputKind::matrix_folder) return MatrixFolder(path).read(text_of(spec, "matrix"));
   return kind == InputKind::loom ? read_loom(path, options) : read_h5ad(path, options);
 }
 
@@ -121,6 +126,8 @@ std::pair<Dataset, std::string> read_dataset(const CohortSpec& spec,
                                              const std::vector<MetadataFile>& metadata, InputFiles& files) {
   if (spec.simulation) return {simulate_cohort(*spec.simulation), "the simulator"};
   if (const Setting* place = spec.find("path")) {
+    if (const AnnData* held = files.held(*place))
+      return {held->read(binary_options(spec, "an AnnData")), place->text};
     const Path path = files.find(*place);
     find_lists(path, *place, files);
     return {read_one(path, *place, spec, metadata), path.string()};

@@ -2,6 +2,7 @@
 
 #include "harness/study/gene_lists.hpp"
 #include "harness/study/signature_options.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 namespace {
@@ -50,7 +51,7 @@ OptionSpecs described_signature_options() {
 
 DescriptionSpec parse_description(const Setting* describe) {
   const Setting given = describe != nullptr ? *describe : Setting{};
-  given.allow_keys({"markers", "pathways", "signatures", "genes", "cohort", "clones"});
+  given.allow_keys(names_of(kDescribeKeys));
   DescriptionSpec spec{
       describe != nullptr,
       resolve_options(marker_options(), given.find("markers") != nullptr ? given.at("markers") : Setting{})};

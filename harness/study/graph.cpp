@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "harness/core/interrupt.hpp"
 #include "harness/core/parallel.hpp"
 
 namespace phenoproof {
@@ -46,6 +47,7 @@ void Graph::execute(Node& node, const Store* store, Progress& progress) const {
   const double seconds = node.info.fit ? node.info.fit->seconds : 0;
   double reported = 0;
   const auto report = [&](double share) {
+    stop_if_interrupted();
     progress.advance((share - std::exchange(reported, share)) * seconds);
   };
   for (const size_t input : node.inputs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "harness/download/download.hpp"
 #include "harness/study/download_spec.hpp"
@@ -19,6 +20,10 @@ class DownloadsPending : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class AnnData;
+/// Data in a caller's memory, by the names that a study gives it in place of paths.
+using HeldData = std::map<std::string, std::shared_ptr<const AnnData>>;
+
 /// Finds the files that a study names, and remembers them for its provenance.
 class InputFiles {
  public:
@@ -33,6 +38,12 @@ class InputFiles {
   /// The files that a shell pattern matches in the first of those folders that has any, and the pinned
   /// ones that it matches, by name.
   std::vector<Path> find_all(const Setting& pattern);
+
+  void hold(HeldData data) { held_ = std::move(data); }
+  /// Null for a file.
+  const AnnData* held(const Setting& path) const {
+    return held_.contains(path.text) ? held_.at(path.text).get() : nullptr;
+  }
 
   /// The study's.
   Path folder() const { return folders_[0]; }
@@ -50,6 +61,7 @@ class InputFiles {
   const Path& remember(const Path& path);
 
   Names folders_;
+  HeldData held_;
   std::vector<Path> found_;
   std::vector<PinnedFile> pinned_;
   DownloadOptions options_;

@@ -121,7 +121,7 @@ Join make_join(const Target& target, const Column& keys, uint32_t key) {
 enum class Trust { none, last_resort, full };
 
 // Numbers match by accident (row numbers, ages, donor 3), so a column of them is a key only if named as one.
-// A first column may still number the cells: a table's own row numbers must then cover them all.
+// A first column may still be one, but a table's own row numbers only if they cover every cell.
 Trust trust_in(const MetadataFile& file, const CohortSpec& spec, const Join& join) {
   const Names& levels = file.table.columns[join.key].levels();
   const std::string& header = file.table.header[join.key];
@@ -132,9 +132,8 @@ Trust trust_in(const MetadataFile& file, const CohortSpec& spec, const Join& joi
       !std::all_of(levels.begin(), levels.end(),
                    [](const std::string& level) { return parse_number(level); }))
     return Trust::full;
-  if (join.key != 0 || (join.target.unit != "cell" && spec.find(join.target.unit) != nullptr))
-    return Trust::none;
-  return !header.empty() || join.cells_matched == join.rows.size() ? Trust::last_resort : Trust::none;
+  const bool covers_cells = join.target.unit == "cell" && join.cells_matched == join.rows.size();
+  return join.key == 0 && (!header.empty() || covers_cells) ? Trust::last_resort : Trust::none;
 }
 
 // A table of cells also has their samples, which it repeats.
@@ -158,10 +157,17 @@ void check_numbered_rows(const MetadataFile& file, const Join& join, const Cohor
   }
 }
 
+// Numbers that fit several units could stand for any, unless there is one for each cell.
+bool leave_no_doubt(const std::vector<Join>& joins) {
+  if (joins.empty()) return false;
+  return joins[0].matching.found == joins[0].rows.size() ||
+         std::ranges::all_of(joins, [&](const Join& join) { return join.rows == joins[0].rows; });
+}
+
 Join choose_join(const MetadataFile& file, const CohortSpec& spec, const Cohort& cohort) {
   const std::vector<Target> targets = possible_targets(file.spec, spec, cohort);
   const Indices keys = possible_keys(file);
-  std::optional<Join> by_number;
+  std::vector<Join> by_number;
   // The finest unit that matches at all is the one the table describes.
   for (const Target& target : targets) {
     Join best;
@@ -172,15 +178,15 @@ Join choose_join(const MetadataFile& file, const CohortSpec& spec, const Cohort&
       const Trust trust = join.cells_matched > best.cells_matched ? trust_in(file, spec, join) : Trust::none;
       if (trust == Trust::full) {
         best = std::move(join);
-      } else if (trust == Trust::last_resort && !by_number) {
-        by_number = std::move(join);
+      } else if (trust == Trust::last_resort) {
+        by_number.push_back(std::move(join));
       }
     }
-    if (best.cells_matched > 0 && (!by_number || has_each_key_once(file, best))) return best;
+    if (best.cells_matched > 0 && (by_number.empty() || has_each_key_once(file, best))) return best;
   }
-  if (by_number) {
-    check_numbered_rows(file, *by_number, cohort);
-    return *by_number;
+  if (leave_no_doubt(by_number)) {
+    check_numbered_rows(file, by_number[0], cohort);
+    return by_number[0];
   }
   Names sides;
   for (const Target& target : targets)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/data/number_reader.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 
@@ -21,8 +22,7 @@ OutcomeSpec::OutcomeSpec(Setting setting) : setting_(std::move(setting)) {
 }
 
 void OutcomeSpec::parse_column() {
-  setting_.allow_keys({"column", "positive", "negative", "classes", "order", "continuous", "one_sided",
-                       "time", "event", "view", "cohort"});
+  setting_.allow_keys(names_of(kOutcomeKeys));
   const Setting* const one_sided = setting_.find("one_sided");
   if (one_sided != nullptr) one_sided->as_flag();
   setting_.at("column").as_text();

@@ -122,6 +122,8 @@ size_t share_of(size_t count, double share);
 struct Registry {
   std::vector<std::shared_ptr<const Method>> methods;
   std::vector<Perturbation> perturbations;
+  /// Stands for all their code, so that steps stored by other code are never served.
+  std::string build = {};
 };
 
 }  // namespace phenoproof

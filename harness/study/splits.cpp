@@ -7,6 +7,7 @@
 #include "harness/io/delimited.hpp"
 #include "harness/study/options.hpp"
 #include "harness/study/repeated_splits.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 namespace {
@@ -157,7 +158,7 @@ std::optional<CrossValidation> parse_cross_validation(const Setting& setting) {
   if (setting.is_word("none")) return {};
   if (setting.kind == Setting::Kind::scalar)
     setting.fail("expected 'none' or a map such as {{folds: 5}}, found '{}'.", setting.text);
-  setting.allow_keys({"folds", "holdout", "unit", "repeats", "test_size", "train_size", "splits"});
+  setting.allow_keys(names_of(kCrossValidationKeys));
   if (is_repeated_design(setting)) {
     check_repeated_design(setting);
     return CrossValidation{.requested = setting, .repeated = setting};

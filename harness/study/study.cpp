@@ -1,11 +1,10 @@
 #include "harness/study/study.hpp"
 #include "harness/study/download_spec.hpp"
 #include "harness/study/method_genes.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 namespace {
-
-const Names kDesignKeys{"train", "test", "cross_validation", "features_from", "permutations"};
 
 // An entry with the keys that it lacks taken from the one it is `like`.
 Setting inherit(const Setting& siblings, const Setting& entry, size_t depth = 0) {
@@ -117,8 +116,7 @@ void check_outcomes(const MethodSpec& spec, const Setting& entry, const std::vec
 MethodSpec parse_method(const Setting& root, const Setting& entry, const Registry& registry) {
   const Method* const method = find_method(entry, registry);
   const OptionSpecs specs = method->info().options;
-  Names harness_keys = kDesignKeys;
-  harness_keys.insert(harness_keys.end(), {"use", "like"});
+  const Names harness_keys = names_of(kMethodKeys);
   Names allowed;
   for (const OptionSpec& spec : specs) allowed.push_back(spec.name);
   allowed.insert(allowed.end(), harness_keys.begin(), harness_keys.end());
@@ -196,9 +194,7 @@ void settle_count(Setting& root, const std::string& key, size_t& count, size_t l
 
 Study parse_study(Setting root, const Path& file, const Registry& registry) {
   gather_downloads(root);
-  root.allow_keys({"study", "seed", "cohorts", "train", "test", "cross_validation", "methods",
-                   "perturbations", "replicates", "bootstrap", "permutations", "calibrate", "expect",
-                   "prepare", "describe", "figures", "downloads"});
+  root.allow_keys(names_of(kStudyKeys));
   Study study{.name = root.find("study") != nullptr ? root.at("study").as_text() : file.stem().string(),
               .folder = file.parent_path()};
   settle_count(root, "seed", study.seed, 0, size_t{1} << 53U);
@@ -234,8 +230,9 @@ Study parse_study(Setting root, const Path& file, const Registry& registry) {
   return study;
 }
 
-Study load_study(const Path& file, const Names& overrides, const Registry& registry) {
-  Setting root = parse_yaml(read_file(file), file.string());
+Study load_study(const Path& file, const Names& overrides, const Registry& registry,
+                 const std::string& text) {
+  Setting root = parse_yaml(text.empty() ? read_file(file) : text, file.string());
   for (const std::string& assignment : overrides) override_setting(root, assignment);
   return parse_study(std::move(root), file, registry);
 }

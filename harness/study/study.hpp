@@ -3,6 +3,7 @@
 #include "harness/study/cohort_spec.hpp"
 #include "harness/study/description_spec.hpp"
 #include "harness/study/expectation.hpp"
+#include "harness/study/input_files.hpp"
 #include "harness/study/perturbation_spec.hpp"
 #include "harness/study/splits.hpp"
 
@@ -47,12 +48,14 @@ struct Study {
   DescriptionSpec describe;
   /// The study with `like`, overrides and defaults filled in.
   Setting resolved;
+  HeldData held = {};
 };
 
 /// Checks everything that can be checked without the data. The registry must outlive the study.
 Study parse_study(Setting root, const Path& file, const Registry& registry);
 
-/// `overrides` are KEY=VALUE.
-Study load_study(const Path& file, const Names& overrides, const Registry& registry);
+/// `overrides` are KEY=VALUE. Any `text` stands for the file's.
+Study load_study(const Path& file, const Names& overrides, const Registry& registry,
+                 const std::string& text = "");
 
 }  // namespace phenoproof

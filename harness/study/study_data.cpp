@@ -45,6 +45,7 @@ void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
 
 StudyData::StudyData(const Study& study, const Store* store, const DownloadOptions& downloads)
     : study_(study), files_(study.folder), preparer_(files_, store) {
+  files_.hold(study.held);
   files_.allow_downloads(pinned_files(study.resolved), downloads);
   for (size_t position = 0; position < study.cohorts.size(); ++position) {
     const auto trains = [&](const MethodSpec& method) {

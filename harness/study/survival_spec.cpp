@@ -4,6 +4,7 @@
 
 #include "harness/data/number_reader.hpp"
 #include "harness/study/outcome_spec.hpp"
+#include "harness/study/study_keys.hpp"
 
 namespace phenoproof {
 namespace {
@@ -55,7 +56,7 @@ Numbers places_in_order(const Setting& order, const Column& column) {
 }  // namespace
 
 void OutcomeSpec::check_survival() const {
-  setting_.allow_keys({"time", "event", "horizons", "adjust", "cut", "ties"});
+  setting_.allow_keys(names_of(kSurvivalKeys));
   setting_.at("time").as_text();
   if (const Setting& event = setting_.at("event"); event.is_map()) {
     event.allow_keys({"column", "is"});

@@ -242,6 +242,8 @@ void write_nodes(const Path& path, const Hdf5Nodes& nodes) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   static const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 1, 1, "lzf", nullptr, nullptr, compress_lzf};
   H5Zregister(&lzf);
+  // It only writes, and the reader leaves alone a filter that it finds.
+  const std::shared_ptr<void> registered(nullptr, [](void*) { H5Zunregister(32000); });
   Identifiers lasting;
   const hid_t file = lasting(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
   const hid_t links = lasting(H5Pcreate(H5P_LINK_CREATE));

@@ -24,30 +24,32 @@ class RowNumbers : public testing::Test {
   }
 
   Scratch folder_;
-  const std::string numbered_cells_ = ",A,B,sample\n0,1,2,1\n1,3,4,1\n2,5,6,0\n3,7,8,0\n";
+  const std::string numbered_cells_ = ",G,H,sample\n0,1,2,1\n1,3,4,1\n2,5,6,0\n3,7,8,0\n";
 };
 
 TEST_F(RowNumbers, GiveWayToTheNamesBesideThem) {
   const std::string shuffled = ",cell,response\n0,c,NR\n1,a,R\n2,b,R\n";
   const Names expected{"a=R", "b=R", "c=NR"};
-  const std::string by_cell = ",cell,A,B\n0,a,1,2\n1,b,3,4\n2,c,5,6\n";
+  const std::string by_cell = ",cell,G,H\n0,a,1,2\n1,b,3,4\n2,c,5,6\n";
   EXPECT_EQ(responses(by_cell, shuffled, "values: counts"), expected);
-  EXPECT_EQ(responses(by_cell, shuffled, "features: [A, B]"), expected);
-  EXPECT_EQ(responses("\"\",\"x\",a,b,c\n\"1\",A,1,3,5\n\"4\",B,2,4,6\n", shuffled, "values: counts"),
+  EXPECT_EQ(responses(by_cell, shuffled, "features: [G, H]"), expected);
+  EXPECT_EQ(responses("\"\",\"x\",a,b,c\n\"1\",G,1,3,5\n\"4\",H,2,4,6\n", shuffled, "values: counts"),
             expected);
 }
 
 TEST_F(RowNumbers, OfASampleTableAreNotTakenForCells) {
   const Names expected{"0=R", "1=R", "2=NR", "3=NR"};
-  const std::string keys = "features: [A, B], sample: sample";
+  const std::string keys = "features: [G, H], sample: sample";
   EXPECT_EQ(responses(numbered_cells_, ",sample,response\n0,0,NR\n1,1,R\n", keys), expected);
   EXPECT_EQ(responses(numbered_cells_, "sample,response\n0,NR\n1,R\n", keys), expected);
   EXPECT_THAT(error_of([&] { responses(numbered_cells_, ",response\n0,NR\n1,R\n", keys); }),
               HasSubstr("by accident"));
+  EXPECT_THAT(error_of([&] { responses(numbered_cells_, "id,response\n0,NR\n1,R\n", keys); }),
+              HasSubstr("by accident"));
 }
 
 TEST_F(RowNumbers, JoinATableOfTheSameCellsUnlessAColumnDisprovesThem) {
-  const std::string keys = "features: [A, B], sample: sample";
+  const std::string keys = "features: [G, H], sample: sample";
   EXPECT_THAT(responses(numbered_cells_, ",sample,response\n0,1,R\n1,1,NR\n2,0,NR\n3,0,R\n", keys),
               ElementsAre("0=R", "1=NR", "2=NR", "3=R"));
   EXPECT_THAT(

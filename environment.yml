@@ -1,0 +1,38 @@
+# All that the build needs, without root: conda env create --file environment.yml
+name: phenoproof
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - cereal
+  - cli11
+  - eigen
+  - fast_float
+  - fmt
+  - hdf5
+  - icu
+  - isa-l
+  - libboost-devel
+  - libcurl
+  - libdeflate
+  - libhwy
+  - liblzf
+  - libsvm
+  - libzip
+  - nlohmann_json
+  - openssl
+  - pugixml
+  - xxhash
+  - yaml-cpp
+  - zlib
+  - python >=3.10
+  - pip
+  - pybind11
+  - scikit-build-core
+  - anndata
+  - pandas

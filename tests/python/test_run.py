@@ -1,0 +1,110 @@
+import html
+import json
+import os
+import signal
+import threading
+from pathlib import Path
+
+import anndata
+import numpy as np
+import pandas as pd
+import phenoproof
+import pytest
+from conftest import COHORT, shell
+
+
+def study_of(cells, methods=None, **cohort):
+    return {
+        "cohorts": {"main": {"path": cells, "embedding": "none", **COHORT, **cohort}},
+        "methods": methods or {"pseudobulk_logistic": {}, "gene_sum": {"up": ["SIM00001", "SIM00002"]}},
+        "replicates": 1,
+        "bootstrap": 50,
+    }
+
+
+def tables_in(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("*.csv*")}
+
+
+@pytest.mark.parametrize(
+    "store",
+    [
+        lambda matrix: matrix,
+        lambda matrix: matrix.tocsc().astype(np.float64),
+        lambda matrix: np.asfortranarray(matrix.toarray().astype(np.int64)),
+    ],
+)
+def test_an_anndata_gives_the_bytes_that_the_command_gives_on_its_file(files, adata, store):
+    Path("study.yaml").write_text(json.dumps(study_of(str(files[0]), covariates=["age", "shrinkage"])))
+    shell("phenoproof run study.yaml --out by_command", ".")
+    shuffled = adata[::-1, ::-1].copy()
+    shuffled.X = store(shuffled.X)
+    obs = shuffled.obs.copy()
+    results = phenoproof.run(study_of(shuffled, covariates=["age", "shrinkage"]))
+    assert (results.status, results.folder) == (0, Path("results/study").absolute())
+    assert len(tables_in("by_command")) > 20
+    assert tables_in(results.folder) == tables_in("by_command")
+    pd.testing.assert_frame_equal(shuffled.obs, obs)
+
+
+def test_other_matrices_and_embeddings_are_read_as_from_a_file(adata):
+    adata.layers["doubled"] = adata.X * 2
+    adata.raw = adata
+    adata = adata[:, :50].copy()
+    adata.obsm["X_umap"] = np.random.default_rng(1).normal(size=(adata.n_obs, 3))
+    adata.obsm["table"] = pd.DataFrame(adata.obsm["X_umap"], adata.obs_names, ["a", "b", "c"])
+    adata.obs["response"] = adata.obs["response"] == "R"
+    adata.write_h5ad("cells.h5ad")
+    for matrix in ["raw", "layers/doubled", "obsm/X_umap", "obsm/table"]:
+        keys = {
+            "matrix": matrix,
+            "embedding": "obsm/X_umap",
+            "outcome": {"column": "response", "positive": True},
+        }
+        keys["values"] = "features" if matrix.startswith("obsm") else "counts"
+        held, saved = (
+            tables_in(phenoproof.run(study_of(cells, {"pseudobulk_logistic": {}}, **keys)).folder)
+            for cells in (adata, Path("cells.h5ad"))
+        )
+        assert held == saved
+
+
+def test_text_stays_text_in_the_tables_and_the_page(adata):
+    names = ["001", "NA", "=1+1", "'quoted", "1e5", "<b>γ</b>", "-", "1.10", "1.1", "null"]
+    adata.obs["patient"] = adata.obs["patient"].cat.rename_categories(names)
+    results = phenoproof.run(study_of(adata, sample="patient", outcome={"column": "age", "continuous": True}))
+    assert set(results.samples["sample"]) == set(results.cells["sample"]) == set(names)
+    assert results.metrics["value"].dtype == float
+    assert results.hazards.empty
+    page = results._repr_html_().split('"')[1]
+    assert html.unescape(page).endswith((results.folder / "report.html").read_text())
+
+
+def test_a_failed_expectation_is_a_status_and_bad_input_is_raised(adata):
+    study = study_of(adata)
+    expect = [{"method": "gene_sum", "metric": "auc", "min": 1.5}]
+    assert phenoproof.run(study, set={"expect": expect}).status == 1
+    with pytest.raises(phenoproof.InputError, match="no column 'sampel'.*nearest is 'sample'"):
+        phenoproof.run(study, set={"cohorts.main.sample": "sampel"})
+    adata.X.data[7] = np.nan
+    with pytest.raises(ValueError, match="<AnnData 1>: X: it holds nan"):
+        phenoproof.run(study)
+
+
+@pytest.mark.parametrize(
+    "method", [{"use": "pencil", "steps": 1000000}, {"use": "command", "run": ["sh", "-c", "sleep 600"]}]
+)
+def test_ctrl_c_ends_a_run_that_would_take_hours_and_the_next_one_works(adata, method):
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        phenoproof.run(study_of(adata, {"slow": method}) | {"replicates": 50})
+    assert not Path("results/study/metrics.csv").exists()
+    assert phenoproof.run(study_of(adata)).status == 0
+
+
+def test_h5py_still_writes_lzf_after_we_have_read_it(adata):
+    for name in ["first.h5ad", "second.h5ad"]:
+        adata.write_h5ad(name, compression="lzf")
+        assert phenoproof.run(study_of(name)).status == 0
+    assert os.path.getsize("second.h5ad") == os.path.getsize("first.h5ad")
+    assert (anndata.read_h5ad("second.h5ad").X != adata.X).nnz == 0
