@@ -33,6 +33,6 @@ dependencies:
   - python >=3.10
   - pip
   - pybind11
-  - scikit-build-core
+  - scikit-build-core >=1.0
   - anndata
   - pandas

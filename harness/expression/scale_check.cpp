@@ -1,6 +1,6 @@
 #include "harness/expression/scale_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

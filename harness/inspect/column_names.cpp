@@ -1,6 +1,6 @@
 #include "harness/inspect/column_names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "harness/inspect/starter_study.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 

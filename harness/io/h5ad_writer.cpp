@@ -1,6 +1,6 @@
 #include "harness/io/h5ad_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/core/parallel.hpp"
 #include "harness/data/number_reader.hpp"

@@ -102,7 +102,13 @@ uint32_t Hdf5Tiles::fetch(const Sides& corner, LargeVector<uint8_t>& bytes) cons
     if (size > 2 * tile_bytes() + 1024) fail("a chunk is larger than its values");
     bytes.resize(size);
     uint32_t skipped = 0;
+
+#if H5_VERS_MAJOR >= 2
+    size_t room = size;
+    dataset_.check(H5Dread_chunk2(dataset_.id(), H5P_DEFAULT, offset.data(), &skipped, bytes.data(), &room));
+#else
     dataset_.check(H5Dread_chunk(dataset_.id(), H5P_DEFAULT, offset.data(), &skipped, bytes.data()));
+#endif
     return skipped;
   }
   if (raw_chunks_ && gaps_ == Gaps::refused) fail("some of its values were never written");

@@ -1,6 +1,6 @@
 #include "harness/io/seurat_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/io/input_kind.hpp"
 

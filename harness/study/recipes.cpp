@@ -1,5 +1,7 @@
 #include "harness/study/recipes.hpp"
 
+#include <fmt/ranges.h>
+
 #include "harness/data/number_reader.hpp"
 #include "harness/expression/gene_matching.hpp"
 #include "harness/study/data_warnings.hpp"

@@ -1,6 +1,6 @@
 #include "methods/command/command.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <cmath>
 
 #include "harness/core/process.hpp"

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <fmt/ranges.h>
+
 #include "reports/drawing/marks.hpp"
 #include "reports/figures/chart.hpp"
 #include "reports/figures/wording.hpp"

@@ -1,6 +1,6 @@
 #include "reports/figures/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

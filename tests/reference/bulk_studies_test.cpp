@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "harness/numerics/ranks.hpp"
 #include "tests/support/expression.hpp"
