@@ -50,9 +50,11 @@ py::bytearray as_bytes(const std::vector<Number>& numbers) {
 py::dict as_python(const std::vector<ObsColumn>& columns) {
   py::dict named;
   for (const ObsColumn& column : columns) {
-    named[py::str(column.name)] =
-        column.numbers.empty() ? py::make_tuple(as_bytes(column.labels.codes()), column.labels.levels())
-                               : py::make_tuple(as_bytes(column.numbers), py::none());
+    if (column.numbers.empty()) {
+      named[py::str(column.name)] = py::make_tuple(as_bytes(column.labels.codes()), column.labels.levels());
+    } else {
+      named[py::str(column.name)] = py::make_tuple(as_bytes(column.numbers), py::none());
+    }
   }
   return named;
 }

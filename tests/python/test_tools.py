@@ -23,7 +23,10 @@ def test_markers_agree_with_scipy(adata):
     markers = phenoproof.markers(adata, "cell_type")
     assert set(markers["group"]) == set(adata.obs["cell_type"])
     for marker in markers.itertuples():
-        values, inside = adata[:, marker.names].X.ravel(), (adata.obs["cell_type"] == marker.group).to_numpy()
+        values, inside = (
+            adata[:, marker.names].X.ravel().astype(float),
+            (adata.obs["cell_type"] == marker.group).to_numpy(),
+        )
         assert marker.pvals == pytest.approx(
             mannwhitneyu(values[inside], values[~inside]).pvalue, rel=1e-6, abs=0
         )
