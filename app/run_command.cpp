@@ -1,6 +1,7 @@
 #include "app/build_info.hpp"
 #include "app/commands.hpp"
 #include "app/slurm.hpp"
+#include "harness/core/memory.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/evaluation/evaluate.hpp"
 #include "harness/evaluation/expectations.hpp"
@@ -31,6 +32,14 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+// Every split's cells stay in memory with their labels and scores, and are copied once to be judged.
+double result_bytes(const Plan& plan) {
+  double bytes = 0;
+  for (const PlannedSplit& split : plan.splits)
+    bytes += static_cast<double>(split.selection->cells.size()) * (split.method->emits.cell_labels ? 32 : 12);
+  return bytes;
+}
+
 std::string describe_plan(const Study& study, const Plan& plan, const Workload& workload) {
   Pivot pivot({"method", "perturbation", "level"});
   for (const PlannedSplit& split : plan.splits) {
@@ -45,10 +54,14 @@ std::string describe_plan(const Study& study, const Plan& plan, const Workload& 
     pivot.set({key.method, key.perturbation, key.level}, "replicates", "does not apply");
   const double threads = thread_count();
   return as_terminal_text({"", {{.heading = "Plan", .table = pivot.table()}}}) +
-         fmt::format("\n{} to run: roughly {} on {}, and {:.0f} MB beyond the data.\n",
-                     count_of(workload.fits, "fit"), describe_duration(workload.seconds / threads),
-                     count_of(static_cast<size_t>(threads), "thread"),
-                     workload.bytes * std::min(threads, static_cast<double>(workload.fits)) / 1e6);
+         fmt::format(
+             "\n{} to run: roughly {} on {}, and {} beyond the data, or {} with one fit at a time. {} is "
+             "free.\n",
+             count_of(workload.fits, "fit"), describe_duration(workload.seconds / threads),
+             count_of(static_cast<size_t>(threads), "thread"),
+             describe_bytes(result_bytes(plan) +
+                            workload.bytes * std::min(threads, static_cast<double>(workload.fits))),
+             describe_bytes(result_bytes(plan) + workload.bytes), describe_bytes(free_memory()));
 }
 
 void stage_models(const Plan& plan, ResultFolder& folder) {
@@ -142,6 +155,9 @@ ExitStatus run_study(const Study& study, const RunRequest& request, const std::s
   Provenance provenance{kVersion,       build,        study.resolved, study.folder, data.files().found(),
                         thread_count(), workload.fits};
   provenance.seconds["read"] = stopwatch.lap();
+  // A shard keeps only its share of the results.
+  const double kept = request.shard.empty() ? result_bytes(plan) : 0;
+  if (request.slurm == 0) require_memory(kept + workload.bytes, "the study's largest fit and its results");
   folder.claim();
   data.preparer().save();
   if (request.slurm > 0) {
@@ -155,7 +171,7 @@ ExitStatus run_study(const Study& study, const RunRequest& request, const std::s
                            count_of(static_cast<size_t>(thread_count()), "thread")));
   {
     Progress progress(console.log, workload.seconds, workload.fits);
-    plan.graph.run(&store, progress);
+    plan.graph.run(&store, progress, free_memory() - kept);
   }
   if (!request.shard.empty()) return conclude_shard(plan.graph, store, console);
   if (store.failed_saves() > 0)

@@ -1,10 +1,10 @@
 add_library(phenoproof_options INTERFACE)
 target_include_directories(phenoproof_options INTERFACE ${PROJECT_SOURCE_DIR})
-# Contraction and Eigen's own threads would make results depend on the machine.
+# Contraction, Eigen's own threads and its fitting of blocks to the cache would make results depend on the machine.
 target_compile_options(phenoproof_options INTERFACE
   -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${PHENOPROOF_WERROR}>:-Werror>)
-target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE)
+target_compile_definitions(phenoproof_options INTERFACE EIGEN_DONT_PARALLELIZE EIGEN_NO_CPUID)
 if(PHENOPROOF_FUZZ)
   target_compile_options(phenoproof_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()

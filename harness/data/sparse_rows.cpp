@@ -4,12 +4,19 @@
 #include <mutex>
 #include <utility>
 
+#include "harness/core/memory.hpp"
 #include "harness/core/parallel.hpp"
+#include "harness/core/text.hpp"
 
 namespace phenoproof {
 
 SparseRows::SparseRows(size_t columns, std::vector<size_t> starts)
     : columns_(columns), starts_(std::move(starts)) {
+  // Asking costs more than a small matrix does.
+  constexpr size_t worth_asking = 10'000'000;
+  if (starts_.back() > worth_asking)
+    require_memory(static_cast<double>(starts_.back()) * (narrow() ? 6 : 8),
+                   "a matrix of " + count_of(starts_.back(), "stored value"));
   resize_entries(starts_.back());
 }
 
@@ -59,6 +66,13 @@ void SparseRows::set_values(size_t first_entry, std::span<const float> values) {
 void SparseRows::read(size_t index, SparseRow& row) const {
   const size_t begin = starts_[index];
   const size_t end = starts_[index + 1];
+  // Rows are read in the order of their names, so each is new to the cache. Asked for at once, its lines
+  // arrive together.
+  for (size_t entry = begin; entry < end; entry += 32) {
+    __builtin_prefetch(narrow() ? static_cast<const void*>(&narrow_columns_[entry]) : &wide_columns_[entry]);
+    __builtin_prefetch(&values_[entry]);
+    __builtin_prefetch(&values_[std::min(entry + 16, end - 1)]);
+  }
   if (narrow()) {
     row.columns.assign(narrow_columns_.data() + begin, narrow_columns_.data() + end);
   } else {

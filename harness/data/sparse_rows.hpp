@@ -28,10 +28,13 @@ struct SparseRowOf {
   template <class Keep>
   void filter(Keep keep) {
     size_t kept = 0;
-    for (size_t k = 0; k < size(); ++k) {
-      columns[kept] = columns[k];
-      values[kept] = values[k];
-      kept += keep(columns[kept], values[kept]) ? 1U : 0U;
+    for (size_t k = 0, count = size(); k < count; ++k) {
+      uint32_t column = columns[k];
+      Value value = values[k];
+      const bool wanted = keep(column, value);
+      columns[kept] = column;
+      values[kept] = value;
+      kept += wanted ? 1U : 0U;
     }
     resize(kept);
   }

@@ -163,6 +163,10 @@ std::vector<RankSums> rank_genes(const Profiles& values, const Indices& groups, 
 
 }  // namespace
 
+double marker_bytes(double stored) {
+  return 1e7 + sizeof(uint64_t) * std::min<double>(stored, kBatchEntries);
+}
+
 std::vector<std::vector<Marker>> find_markers(const Matrix& matrix, Scale scale, const Names& genes,
                                               const Indices& groups, size_t group_count,
                                               const MarkerOptions& options) {

@@ -39,6 +39,9 @@ struct Marker {
   double p_adjusted = 1;
 };
 
+/// The most that find_markers takes for a matrix of so many stored values.
+double marker_bytes(double stored);
+
 /// For each group of at least 3 cells, its tested genes against all the other cells, by descending fold
 /// change and then by name. `groups` gives each cell's, from 0.
 std::vector<std::vector<Marker>> find_markers(const Matrix& matrix, Scale scale, const Names& genes,

@@ -1,5 +1,7 @@
 #include "harness/expression/normalise.hpp"
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -8,6 +10,17 @@
 namespace phenoproof {
 
 namespace {
+
+// In several parts, so that no addition waits for the last.
+double total_of(const std::vector<float>& values) {
+  std::array<double, 8> parts{};
+  size_t k = 0;
+  for (; k + parts.size() <= values.size(); k += parts.size()) {
+    for (size_t j = 0; j < parts.size(); ++j) parts[j] += values[k + j];
+  }
+  return std::accumulate(values.begin() + static_cast<long>(k), values.end(),
+                         std::accumulate(parts.begin(), parts.end(), 0.0));
+}
 
 double log_base(Scale scale) {
   return scale == Scale::log2 ? std::numbers::ln2 : scale == Scale::log10 ? std::numbers::ln10 : 1;
@@ -18,11 +31,17 @@ double log_base(Scale scale) {
 Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns) {
   if (is_unlogged(scale)) {
     const auto per_ten_thousand = [](size_t, SparseRow& row) {
-      const double factor = 1e4 / std::accumulate(row.values.begin(), row.values.end(), 0.0);
+      const double factor = 1e4 / total_of(row.values);
       for (float& value : row.values) value = static_cast<float>(value * factor);
     };
     return matrix.transform(per_ten_thousand).select_columns(columns).transform([](size_t, SparseRow& row) {
-      for (float& value : row.values) value = static_cast<float>(std::log(1.0 + value));
+      // Most of a cell's counts are the same few.
+      std::array<std::pair<float, float>, 16> known{};
+      for (float& value : row.values) {
+        auto& [given, logged] = known[std::bit_cast<uint32_t>(value) >> 21U & 15U];
+        if (given != value) logged = static_cast<float>(std::log(1.0 + (given = value)));
+        value = logged;
+      }
     });
   }
   if (scale != Scale::log2 && scale != Scale::log10) return matrix.select_columns(columns);

@@ -15,7 +15,7 @@ Indices choose_genes(const Cells& cells, size_t count) {
   }
   // Logs of arrays and of CPM can be negative, and then have no mean-variance trend on a log scale.
   const bool negative = *std::min_element(moments.minima.begin(), moments.minima.end()) < 0;
-  return most_variable(negative ? moments.variances : standardised_variances(cells.matrix), count);
+  return most_variable(negative ? moments.variances : standardised_variances(cells.matrix, moments), count);
 }
 
 Indices find_by_name(const Cells& cells, const Names& genes) {

@@ -7,8 +7,7 @@
 
 namespace phenoproof {
 
-std::vector<double> standardised_variances(const Matrix& matrix) {
-  const ColumnMoments moments = column_moments(matrix);
+std::vector<double> standardised_variances(const Matrix& matrix, const ColumnMoments& moments) {
   const Indices varying = indices_where(matrix.columns(), [&](size_t j) { return moments.variances[j] > 0; });
   std::vector<double> log_means;
   std::vector<double> log_variances;

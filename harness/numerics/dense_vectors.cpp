@@ -40,6 +40,17 @@ void add_products(double* target, double factor, const double* source, size_t co
   for (; i < count; ++i) target[i] += factor * source[i];
 }
 
+size_t find_below(const float* values, size_t count, float bound) {
+  const hn::ScalableTag<float> d;
+  size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    const intptr_t lane = hn::FindFirstTrue(d, hn::LoadU(d, values + i) < hn::Set(d, bound));
+    if (lane >= 0) return i + static_cast<size_t>(lane);
+  }
+  while (i < count && !(values[i] < bound)) ++i;
+  return i;
+}
+
 }  // namespace phenoproof::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -48,6 +59,11 @@ namespace phenoproof {
 
 HWY_EXPORT(sum_products);
 HWY_EXPORT(add_products);
+HWY_EXPORT(find_below);
+
+size_t first_below(std::span<const float> values, float bound) {
+  return HWY_DYNAMIC_DISPATCH(find_below)(values.data(), values.size(), bound);
+}
 
 double dot_product(std::span<const double> first, std::span<const double> second) {
   return HWY_DYNAMIC_DISPATCH(sum_products)(first.data(), second.data(), first.size());

@@ -18,18 +18,18 @@ HWY_INLINE void multiply_patch(const FloatMatrix& left, const FloatMatrix& right
   constexpr size_t lanes = hn::MaxLanes(d);
   constexpr size_t vectors = Width / lanes;
   hn::Vec<decltype(d)> sums[Rows * vectors];  // NOLINT(modernize-avoid-c-arrays): must stay in registers
-#pragma GCC unroll 16
+#pragma GCC unroll 32
   for (auto& sum : sums) sum = hn::Zero(d);
   const float* const factors = left.row(row);
   const float* source = right.row(0) + column;
   for (size_t k = 0; k < right.rows(); ++k, source += right.width()) {
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t i = 0; i < Rows * vectors; ++i) {
       sums[i] = hn::MulAdd(hn::Set(d, factors[i / vectors * left.width() + k]),
                            hn::LoadU(d, source + i % vectors * lanes), sums[i]);
     }
   }
-#pragma GCC unroll 16
+#pragma GCC unroll 32
   for (size_t i = 0; i < Rows * vectors; ++i)
     hn::StoreU(sums[i], d, product.row(row + i / vectors) + column + i % vectors * lanes);
 }
@@ -45,6 +45,10 @@ HWY_INLINE void multiply_strip(const FloatMatrix& left, const FloatMatrix& right
 void multiply_rows(const FloatMatrix& left, const FloatMatrix& right, const Block& rows,
                    FloatMatrix& product) {
   size_t column = 0;
+  // With 32 registers, a patch can be four vectors wide.
+  if constexpr (hn::MaxLanes(hn::ScalableTag<float>()) == 16) {
+    for (; column + 64 <= right.width(); column += 64) multiply_strip<64>(left, right, rows, column, product);
+  }
   for (; column + 2 * kLaneGroup <= right.width(); column += 2 * kLaneGroup)
     multiply_strip<2 * kLaneGroup>(left, right, rows, column, product);
   if (column < right.width()) multiply_strip<kLaneGroup>(left, right, rows, column, product);

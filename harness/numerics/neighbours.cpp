@@ -3,6 +3,7 @@
 #include <array>
 
 #include "harness/core/parallel.hpp"
+#include "harness/numerics/dense_vectors.hpp"
 
 namespace phenoproof {
 namespace {
@@ -45,12 +46,8 @@ FloatMatrix as_panel(const FloatMatrix& points, const Block& block) {
 }
 
 void scan(const float* distances, size_t first, size_t count, std::vector<Neighbour>& nearest) {
-  float bound = nearest.back().distance;
-  for (size_t k = 0; k < count; ++k) {
-    if (distances[k] >= bound) continue;
+  for (size_t k = 0; (k += first_below({distances + k, count - k}, nearest.back().distance)) < count; ++k)
     offer(nearest, {distances[k], static_cast<uint32_t>(first + k)});
-    bound = nearest.back().distance;
-  }
 }
 
 std::vector<Indices> regions_of(const FloatMatrix& points, const FloatMatrix& centres) {

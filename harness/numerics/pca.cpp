@@ -24,7 +24,9 @@ Mapped mapped(FloatMatrix& matrix) {
 
 void centre_columns(FloatMatrix& matrix) {
   Mapped values = mapped(matrix);
-  values.rowwise() -= values.cast<double>().colwise().mean().cast<float>().eval();
+  Eigen::RowVectorXd sums = Eigen::RowVectorXd::Zero(values.cols());
+  for (const auto& row : values.rowwise()) sums += row.cast<double>();
+  values.rowwise() -= (sums / static_cast<double>(values.rows())).cast<float>().eval();
 }
 
 void orthonormalise(FloatMatrix& axes) {

@@ -6,37 +6,30 @@
 namespace phenoproof {
 namespace {
 
-struct Entry {
-  uint16_t offset;
-  float value;
-};
-
-using TileRows = std::vector<std::vector<Entry>>;
-
-TiledMatrix::Tile interleave(const TileRows& rows) {
+// Makes room for rows of these lengths, the longest first, and turns each length into its row's first place.
+TiledMatrix::Tile lay_out(std::span<uint32_t> lengths) {
   constexpr size_t group_rows = TiledMatrix::kGroupRows;
-  const Indices longest_first = order_by(rows.size(), [&](uint32_t row) { return -std::ssize(rows[row]); });
+  Indices ends(*std::max_element(lengths.begin(), lengths.end()) + 1);
+  for (const uint32_t length : lengths) ++ends[length];
+  std::partial_sum(ends.rbegin(), ends.rend(), ends.rbegin());
+  Indices longest_first(lengths.size());
+  for (auto row = static_cast<uint32_t>(lengths.size()); row-- > 0;)
+    longest_first[--ends[lengths[row]]] = row;
+
   TiledMatrix::Tile tile;
-  for (size_t first = 0; first < rows.size() && !rows[longest_first[first]].empty(); first += group_rows) {
-    TiledMatrix::Group group{};
+  size_t size = 0;
+  for (size_t first = 0; first < ends[0]; first += group_rows) {
+    TiledMatrix::Group& group = tile.groups.emplace_back();
     group.rows.fill(TiledMatrix::kBlockRows);
-    group.length = static_cast<uint16_t>(rows[longest_first[first]].size());
-    const size_t start = tile.values.size();
-    tile.offsets.resize(start + group.length * group_rows);
-    tile.values.resize(start + group.length * group_rows);
-    for (size_t member = 0; member < group_rows && first + member < rows.size(); ++member) {
+    group.length = static_cast<uint16_t>(lengths[longest_first[first]]);
+    for (size_t member = 0; member < group_rows && first + member < lengths.size(); ++member) {
       group.rows[member] = static_cast<uint16_t>(longest_first[first + member]);
-      size_t place = start + member;
-      for (const Entry& entry : rows[group.rows[member]]) {
-        tile.offsets[place] = entry.offset;
-        tile.values[place] = entry.value;
-        place += group_rows;
-      }
+      lengths[group.rows[member]] = static_cast<uint32_t>(size + member);
     }
-    tile.groups.push_back(group);
+    size += group.length * group_rows;
   }
-  tile.offsets.shrink_to_fit();
-  tile.values.shrink_to_fit();
+  tile.offsets.resize(size);
+  tile.values.resize(size);
   return tile;
 }
 
@@ -45,16 +38,26 @@ TiledMatrix::Tile interleave(const TileRows& rows) {
 TiledMatrix::TiledMatrix(const SparseRows& matrix)
     : rows_(matrix.rows()), columns_(matrix.columns()), blocks_(block_count(rows_, kBlockRows)) {
   parallel_blocks(rows_, kBlockRows, [&](const Block& block) {
-    std::vector<TileRows> tiles(block_count(columns_, kTileColumns), TileRows(block.end - block.begin));
+    std::vector<Tile>& tiles = blocks_[block.index];
+    tiles.resize(block_count(columns_, kTileColumns));
+    // By tile and row: first its length, then where its next entry goes.
+    Indices places(tiles.size() * block.size());
     SparseRow row;
-    for (size_t i = block.begin; i < block.end; ++i) {
-      matrix.read(i, row);
+    for (size_t i = 0; i < block.size(); ++i) {
+      matrix.read(block.begin + i, row);
+      for (const uint32_t column : row.columns) ++places[column / kTileColumns * block.size() + i];
+    }
+    for (size_t k = 0; k < tiles.size(); ++k) tiles[k] = lay_out({&places[k * block.size()], block.size()});
+    for (size_t i = 0; i < block.size(); ++i) {
+      matrix.read(block.begin + i, row);
       for (size_t k = 0; k < row.size(); ++k) {
-        const auto offset = static_cast<uint16_t>(row.columns[k] % kTileColumns * kPanelWidth);
-        tiles[row.columns[k] / kTileColumns][i - block.begin].push_back({offset, row.values[k]});
+        const size_t tile = row.columns[k] / kTileColumns;
+        uint32_t& place = places[tile * block.size() + i];
+        tiles[tile].offsets[place] = static_cast<uint16_t>(row.columns[k] % kTileColumns * kPanelWidth);
+        tiles[tile].values[place] = row.values[k];
+        place += kGroupRows;
       }
     }
-    for (const TileRows& tile : tiles) blocks_[block.index].push_back(interleave(tile));
   });
 }
 

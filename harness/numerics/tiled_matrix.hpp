@@ -44,7 +44,19 @@ class TiledMatrix {
 
   /// product = this * dense. Every element is summed in one fixed order, whatever the threads or vector
   /// width.
-  void multiply(const FloatMatrix& dense, FloatMatrix& product) const;
+  void multiply(const FloatMatrix& dense, FloatMatrix& product) const { multiply({{&dense, &product}}); }
+
+  struct Operands {
+    const FloatMatrix* dense;
+    FloatMatrix* product;
+  };
+  /// A lane group of one product's columns.
+  struct Strip {
+    Operands operands;
+    size_t column;
+  };
+  /// Several products, with the same bits as one by one. Their columns share passes over this matrix.
+  void multiply(const std::vector<Operands>& products) const;
 
  private:
   size_t rows_ = 0;

@@ -14,6 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace phenoproof::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+using Strip = TiledMatrix::Strip;
 constexpr size_t kPanel = TiledMatrix::kPanelWidth;
 constexpr size_t kGroup = TiledMatrix::kGroupRows;
 
@@ -49,42 +50,43 @@ HWY_INLINE void add_tile(const TiledMatrix::Tile& tile, const float* HWY_RESTRIC
   }
 }
 
-template <size_t Width>
-HWY_INLINE void copy_panel(const float* from, size_t from_width, float* to, size_t to_width, size_t rows) {
+HWY_INLINE void copy_strip(const float* from, size_t from_width, float* to, size_t to_width, size_t rows) {
   const hn::CappedTag<float, kLaneGroup> d;
+#pragma GCC unroll 4
   for (size_t row = 0; row < rows; ++row) {
-#pragma GCC unroll 8
-    for (size_t j = 0; j < Width; j += hn::MaxLanes(d)) {
+    for (size_t j = 0; j < kLaneGroup; j += hn::MaxLanes(d))
       hn::Store(hn::Load(d, from + row * from_width + j), d, to + row * to_width + j);
-    }
   }
 }
 
 template <size_t Width>
-void multiply_panel(const TiledMatrix& sparse, size_t block, size_t column, const FloatMatrix& dense,
-                    FloatMatrix& product) {
+void multiply_panel(const TiledMatrix& sparse, size_t block, std::span<const Strip> strips) {
   if constexpr (Width > kLaneGroup) {
-    if (dense.width() - column < Width) {
-      return multiply_panel<Width - kLaneGroup>(sparse, block, column, dense, product);
-    }
+    if (strips.size() < Width / kLaneGroup) return multiply_panel<Width - kLaneGroup>(sparse, block, strips);
   }
   alignas(64) std::array<float, TiledMatrix::kTileColumns * kPanel> packed;
   alignas(64) std::array<float, (TiledMatrix::kBlockRows + 1) * kPanel> sums{};
   size_t first = 0;
   for (const TiledMatrix::Tile& tile : sparse.tiles(block)) {
     const size_t count = std::min(TiledMatrix::kTileColumns, sparse.columns() - first);
-    copy_panel<Width>(dense.row(first) + column, dense.width(), packed.data(), kPanel, count);
+    for (size_t k = 0; k < Width / kLaneGroup; ++k) {
+      const FloatMatrix& dense = *strips[k].operands.dense;
+      copy_strip(dense.row(first) + strips[k].column, dense.width(), &packed[k * kLaneGroup], kPanel, count);
+    }
     add_tile<Width>(tile, packed.data(), sums.data());
     first += count;
   }
   const size_t first_row = block * TiledMatrix::kBlockRows;
   const size_t rows = std::min(TiledMatrix::kBlockRows, sparse.rows() - first_row);
-  copy_panel<Width>(sums.data(), kPanel, product.row(first_row) + column, product.width(), rows);
+  for (size_t k = 0; k < Width / kLaneGroup; ++k) {
+    FloatMatrix& product = *strips[k].operands.product;
+    copy_strip(&sums[k * kLaneGroup], kPanel, product.row(first_row) + strips[k].column, product.width(),
+               rows);
+  }
 }
 
-void multiply_piece(const TiledMatrix& sparse, size_t block, size_t column, const FloatMatrix& dense,
-                    FloatMatrix& product) {
-  multiply_panel<kPanel>(sparse, block, column, dense, product);
+void multiply_piece(const TiledMatrix& sparse, size_t block, std::span<const Strip> strips) {
+  multiply_panel<kPanel>(sparse, block, strips);
 }
 
 }  // namespace phenoproof::HWY_NAMESPACE
@@ -95,11 +97,18 @@ namespace phenoproof {
 
 HWY_EXPORT(multiply_piece);
 
-void TiledMatrix::multiply(const FloatMatrix& dense, FloatMatrix& product) const {
-  const size_t panels = block_count(dense.width(), kPanelWidth);
+void TiledMatrix::multiply(const std::vector<Operands>& products) const {
+  std::vector<Strip> strips;
+  for (const Operands& operands : products) {
+    for (size_t column = 0; column < operands.dense->width(); column += kLaneGroup)
+      strips.push_back({operands, column});
+  }
+  constexpr size_t panel_strips = kPanelWidth / kLaneGroup;
+  const size_t panels = block_count(strips.size(), panel_strips);
   parallel_for(blocks_.size() * panels, [&](size_t piece) {
     [[maybe_unused]] const FlushDenormals flush;
-    HWY_DYNAMIC_DISPATCH(multiply_piece)(*this, piece / panels, piece % panels * kPanelWidth, dense, product);
+    HWY_DYNAMIC_DISPATCH(multiply_piece)
+    (*this, piece / panels, std::span(strips).subspan(piece % panels * panel_strips));
   });
 }
 

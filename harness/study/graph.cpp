@@ -9,6 +9,54 @@
 
 namespace phenoproof {
 
+namespace {
+
+// The steps whose inputs are there. A fit is admitted once it has a thread and its memory, or would be alone.
+// Until then, the running steps borrow its thread.
+class ReadySteps {
+ public:
+  explicit ReadySteps(double memory) : memory_(memory) {}
+
+  void add(size_t id, const std::optional<Estimate>& fit) {
+    if (fit) {
+      waiting_[id] = fit->bytes;
+    } else {
+      admitted_.emplace(false, id);
+      ++newly_admitted_;
+    }
+  }
+
+  /// How many steps have been admitted since the last call.
+  size_t admit() {
+    while (!waiting_.empty() && fits_ < thread_count() &&
+           (fits_ == 0 || waiting_.begin()->second <= memory_)) {
+      const auto fit = waiting_.extract(waiting_.begin());
+      admitted_.emplace(true, fit.key());
+      memory_ -= fit.mapped();
+      ++fits_;
+      ++newly_admitted_;
+    }
+    return std::exchange(newly_admitted_, 0);
+  }
+
+  /// Other steps go before fits, so that a model is used and freed as soon as it exists.
+  size_t take() { return admitted_.extract(admitted_.begin()).value().second; }
+
+  void release(const Estimate& fit) {
+    memory_ += fit.bytes;
+    --fits_;
+  }
+
+ private:
+  double memory_;
+  std::map<size_t, double> waiting_;
+  std::set<std::pair<bool, size_t>> admitted_;
+  int fits_ = 0;
+  size_t newly_admitted_ = 0;
+};
+
+}  // namespace
+
 size_t Graph::insert(Node node) {
   Hasher key;
   key.add(node.info.identity);
@@ -83,33 +131,31 @@ Names Graph::failures() const {
   return distinct(all);
 }
 
-void Graph::run(const Store* store, Progress& progress) {
-  // Other steps go before fits, so that a model is used and freed as soon as it exists.
-  std::set<std::pair<bool, size_t>> ready;
+void Graph::run(const Store* store, Progress& progress, double memory) {
+  ReadySteps ready(memory);
   const auto offer = [&](size_t id) {
-    if (nodes_[id].to_run && nodes_[id].inputs_pending == 0)
-      ready.emplace(nodes_[id].info.fit.has_value(), id);
+    if (nodes_[id].to_run && nodes_[id].inputs_pending == 0) ready.add(id, nodes_[id].info.fit);
   };
   for (size_t id = 0; id < nodes_.size(); ++id) {
     for (const size_t input : nodes_[id].inputs) nodes_[id].inputs_pending += nodes_[input].to_run ? 1U : 0U;
     offer(id);
   }
   std::mutex mutex;
-  parallel_jobs(ready.size(), [&] {
+  parallel_jobs(ready.admit(), [&] {
     std::unique_lock lock(mutex);
-    Node& node = nodes_[ready.extract(ready.begin()).value().second];
+    Node& node = nodes_[ready.take()];
     lock.unlock();
     execute(node, store, progress);
     lock.lock();
     for (const size_t input : node.inputs) {
       if (--nodes_[input].consumers_pending == 0 && !nodes_[input].wanted) nodes_[input].result.reset();
     }
-    const size_t waiting = ready.size();
+    if (node.info.fit) ready.release(*node.info.fit);
     for (const size_t consumer : node.consumers) {
       --nodes_[consumer].inputs_pending;
       offer(consumer);
     }
-    return ready.size() - waiting;
+    return ready.admit();
   });
 }
 

@@ -74,8 +74,9 @@ class Graph {
   void keep_shard(size_t shard, size_t count);
   /// Loads what the store has, and says what is left to do. Call it once, before `run`.
   Workload prepare(const Store* store);
-  /// A step that fails takes with it only the steps that need it.
-  void run(const Store* store, Progress& progress);
+  /// A step that fails takes with it only the steps that need it. Fits run side by side only while their
+  /// estimates fit in `memory`.
+  void run(const Store* store, Progress& progress, double memory = std::numeric_limits<double>::infinity());
 
   /// Null if the step failed.
   template <class Value>

@@ -213,9 +213,9 @@ class Method {
   /// The options with whatever else its fits depend on, such as the hash of a file. It is called before any
   /// fit.
   virtual Setting settle(Setting options, InputFiles& /*files*/) const { return options; }
-  /// By default, a few passes over the input.
+  /// By default, a few passes over the input, and no copy of it.
   virtual Estimate estimate(const ProblemSize& size, const Setting& /*options*/) const {
-    return {2e-4 + 3e-8 * (size.stored + size.cells), 16 * (size.stored + size.cells)};
+    return {2e-4 + 3e-8 * (size.stored + size.cells), 100 * (size.cells + size.genes)};
   }
 
   /// `outcomes` has a known value for each cell, and every class occurs.

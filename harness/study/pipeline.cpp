@@ -173,9 +173,10 @@ Estimate Pipeline::estimate(const HeldOut& held) const {
   const auto all_genes = static_cast<double>(cohort.genes.size());
   double genes = needs_.reads_matrix() ? all_genes : 0;
   if (needs_.expression) genes = std::min(genes, static_cast<double>(needs_.expression->variable_genes));
-  const double count = (1 - share) * static_cast<double>(needs_.pseudobulk ? cohort.samples.levels().size()
-                                                                           : train().cells.size());
-  const double density = needs_.pseudobulk ? 1 : cohort.stored_per_cell / all_genes;
+  const bool pooled = needs_.pseudobulk || needs_.by_sample;
+  const double count =
+      (1 - share) * static_cast<double>(pooled ? cohort.samples.levels().size() : train().cells.size());
+  const double density = pooled ? 1 : cohort.stored_per_cell / all_genes;
   return recipe_.method->estimate({count, genes, count * genes * density, recipe_.outcome_type.has_classes()},
                                   *options_);
 }

@@ -214,6 +214,7 @@ class BloodToTumour : public Method {
             .whole = WholeMatrix::alone,
             .seed = !is_published(options) || !(partners.is_map() || partners.is_word("same")),
             .takes_features = true,
+            .by_sample = true,
             .takes_missing = true,
             .name_order = is_published(options),
             .columns_are_predictors = true};

@@ -131,6 +131,11 @@ class Markers : public Method {
             .columns_only_to_fit = true};
   }
 
+  Estimate estimate(const ProblemSize& size, const Setting& options) const override {
+    const Estimate passes = Method::estimate(size, options);
+    return {passes.seconds, passes.bytes + marker_bytes(size.stored)};
+  }
+
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& context) const override {
     const Indices listed = columns_of(input, options.at("genes"));

@@ -20,7 +20,8 @@ FirstLayer::FirstLayer(size_t cells, const Branch& branch)
       units_(cells, branch.weights.width()),
       gradients_(folded_) {}
 
-void FirstLayer::forward(const DesignMatrix& design, const Branch& branch, std::vector<float> gates) {
+TiledMatrix::Operands FirstLayer::forward(const DesignMatrix& design, const Branch& branch,
+                                          std::vector<float> gates) {
   gates_ = std::move(gates);
   const size_t width = folded_.width();
   FloatMatrix offset_sums(block_count(design.genes(), genes_per_block(width)), width);
@@ -32,13 +33,12 @@ void FirstLayer::forward(const DesignMatrix& design, const Branch& branch, std::
   float* const constant = folded_.row(design.genes());
   std::copy_n(branch.biases.row(0), width, constant);
   add_rows(offset_sums, constant);
-  design.forward().multiply(folded_, units_);
+  return {&folded_, &units_};
 }
 
 std::vector<float> FirstLayer::update(const DesignMatrix& design, const AdamStep& step, Branch& branch,
                                       Branch& first_moments, Branch& second_moments) {
-  FloatMatrix& products = folded_;
-  design.backward().multiply(units_, products);
+  const FloatMatrix& products = folded_;
   const size_t width = products.width();
   const float* const totals = products.row(design.genes());
   parallel_blocks(design.genes(), genes_per_block(width), [&](const Block& block) {

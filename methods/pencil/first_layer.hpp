@@ -12,11 +12,14 @@ class FirstLayer {
  public:
   FirstLayer(size_t cells, const Branch& branch);
 
-  /// Fills units() with the units' inputs.
-  void forward(const DesignMatrix& design, const Branch& branch, std::vector<float> gates);
+  /// The design's forward product with these fills units() with the units' inputs.
+  TiledMatrix::Operands forward(const DesignMatrix& design, const Branch& branch, std::vector<float> gates);
 
   /// Cells by units. The caller replaces the inputs by the objective's gradients before `update`.
   FloatMatrix& units() { return units_; }
+
+  /// For the design's backward product, which goes before `update`.
+  TiledMatrix::Operands backward() { return {&units_, &folded_}; }
 
   /// One Adam step on the weights and biases. Returns the gradient of the gates given to `forward`. A gene
   /// that the design leaves out goes by the gradient that it last had.

@@ -162,8 +162,15 @@ void Trainer::step(const DesignMatrix& design) {
   [[maybe_unused]] const FlushDenormals flush;
   const bool rejecting = phase_ == Phase::main;
   const size_t cells = design_.cells();
-  predictor_.forward(design, network_.predictor, predictor_gates(network_));
-  if (rejecting) rejector_.forward(design, network_.rejector, rejector_gates(network_));
+  std::vector<TiledMatrix::Operands> forward;
+  std::vector<TiledMatrix::Operands> backward;
+  if (rejecting) {
+    forward.push_back(rejector_.forward(design, network_.rejector, rejector_gates(network_)));
+    backward.push_back(rejector_.backward());
+  }
+  forward.push_back(predictor_.forward(design, network_.predictor, predictor_gates(network_)));
+  backward.push_back(predictor_.backward());
+  design.forward().multiply(forward);
 
   const size_t blocks = block_count(cells, kCellsPerBlock);
   OutputGradients gradients{FloatMatrix(blocks, rejector_.units().width() + 1),
@@ -178,6 +185,7 @@ void Trainer::step(const DesignMatrix& design) {
   kept_share_ =
       std::accumulate(gradients.kept.begin(), gradients.kept.end(), 0.0) / static_cast<double>(cells);
 
+  design.backward().multiply(backward);
   const AdamStep predictor_step = AdamStep::at(steps_, options_.learning_rate * cyclic_factor(steps_),
                                                rejecting ? options_.lambda_l2 : kWarmUpDecay);
   const std::vector<float> by_predictor = predictor_.update(
@@ -204,8 +212,8 @@ Outputs evaluate(const Network& network, const DesignMatrix& design) {
   [[maybe_unused]] const FlushDenormals flush;
   FirstLayer rejector(design.cells(), network.rejector);
   FirstLayer predictor(design.cells(), network.predictor);
-  rejector.forward(design, network.rejector, rejector_gates(network));
-  predictor.forward(design, network.predictor, predictor_gates(network));
+  design.forward().multiply({rejector.forward(design, network.rejector, rejector_gates(network)),
+                             predictor.forward(design, network.predictor, predictor_gates(network))});
   Outputs outputs{network.classes > 0 ? predictor.units() : FloatMatrix(design.cells(), 1),
                   std::vector<float>(design.cells())};
   parallel_blocks(design.cells(), kCellsPerBatch, [&](const Block& block) {

@@ -48,6 +48,11 @@ class MarkerSignature : public Method {
 
   InputNeeds needs(const Setting& options) const override { return signature_needs(options); }
 
+  Estimate estimate(const ProblemSize& size, const Setting& options) const override {
+    const Estimate passes = Method::estimate(size, options);
+    return {passes.seconds, passes.bytes + marker_bytes(size.stored)};
+  }
+
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& context) const override {
     const OutcomeType& type = outcomes.type;

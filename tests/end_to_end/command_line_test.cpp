@@ -85,5 +85,18 @@ TEST_F(CommandLine, ListShowsOptionsWithDefaults) {
               AllOf(testing::ContainsRegex("class_weights +balanced"), HasSubstr("Perturbation gene_order")));
 }
 
+TEST(Memory, AStudyThatCannotFitIsRefusedWithItsEstimateBeforeAnythingIsWritten) {
+  const Scratch folder;
+  folder.write("study.yaml", kSmallStudy);
+  const CommandResult refused =
+      run_shell(folder, "export PHENOPROOF_MEMORY_GB=0.001; phenoproof run study.yaml");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.output,
+              testing::ContainsRegex("would need about [0-9]+ MB more memory, but 0 MB is free"));
+  EXPECT_FALSE(exists(folder / "results"));
+  EXPECT_EQ(
+      run_shell(folder, "export PHENOPROOF_MEMORY_GB=0.001; phenoproof run study.yaml --dry-run").status, 0);
+}
+
 }  // namespace
 }  // namespace phenoproof

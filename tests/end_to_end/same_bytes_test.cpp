@@ -1,3 +1,7 @@
+#include <hwy/targets.h>
+
+#include <regex>
+
 #include "harness/core/random.hpp"
 #include "harness/expression/simulator.hpp"
 #include "harness/io/csv_writer.hpp"
@@ -43,6 +47,39 @@ void write_shuffled_tables(const Dataset& dataset, const Scratch& folder) {
                  field("annotation_loose"));
   }
   folder.write("cells.csv", metadata.text());
+}
+
+TEST(SlowSameBytes, WithAvx2AsWithAvx512) {
+  const std::string of_cells = R"(
+cohorts:
+  cohort:
+    simulate: {patients: 12, cells: 900, genes: 400, responder_share: 0.5}
+    sample: sample
+    patient: patient
+    outcome: {column: response, positive: R}
+    prepare: [{cluster: {components: 50, batch: sex}}, {annotate: {into: guessed}}]
+methods:
+  pencil: {variable_genes: 100, warm_up_steps: 50, steps: 45}
+  pencil_stable: {}
+  pseudobulk_logistic: {}
+  markers: {use: marker_signature, cells_from: pencil_stable}
+  by_cell: {use: marker_signature, score: ucell}
+cross_validation: {folds: 2}
+replicates: 1
+bootstrap: 100
+)";
+  const std::string chains =
+      std::regex_replace(read_file(source_folder() / "configs/chains.yaml"), std::regex("chains.gmt"),
+                         (source_folder() / "configs/chains.gmt").string());
+  for (const std::string& study : {of_cells, chains}) {
+    const StudyRun widest(study, {"replicates=1"});
+    // On a machine without AVX-512 this changes nothing. Older targets lack fused multiply-add.
+    hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
+    const StudyRun narrower(study, {"replicates=1"});
+    hwy::DisableTargets(0);
+    EXPECT_NE(widest.status(), ExitStatus::steps_failed);
+    expect_same_results(widest.out(), narrower.out());
+  }
 }
 
 TEST(SameBytes, WhateverTheThreadsTheFormatOrTheOrderOfTheFile) {

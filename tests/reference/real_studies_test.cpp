@@ -93,7 +93,8 @@ TEST(ShippedStudies, AllParseAndThePapersReportTheirClaimsWithoutData) {
 TEST(RealData, VariableGenesAreSeurats) {
   REQUIRE_REAL_DATA();
   const Dataset kang = read_h5ad(real_data() / "single-cell/ifnb_pbmc_kang/kang.h5ad");
-  const std::vector<double> variances = standardised_variances(Matrix(kang.matrix));
+  const Matrix matrix(kang.matrix);
+  const std::vector<double> variances = standardised_variances(matrix, column_moments(matrix));
   const Names chosen = pick(kang.genes, most_variable(variances, 2000));
   size_t shared = 0;
   double worst = 0;

@@ -55,7 +55,8 @@ TEST(Standardise, MatchesTheDenseFormulaAndStaysSparse) {
 TEST(VariableGenes, AConstantGeneIsNeverChosen) {
   Dense values = random_counts(50, 12, 0.5);
   for (auto& row : values) row[3] = 0.1F;
-  const Indices chosen = most_variable(standardised_variances(Matrix(sparse_from(values))), 100);
+  const Matrix matrix(sparse_from(values));
+  const Indices chosen = most_variable(standardised_variances(matrix, column_moments(matrix)), 100);
   EXPECT_EQ(chosen.size(), 11U);
   EXPECT_THAT(chosen, Not(Contains(3)));
 }

@@ -1,7 +1,9 @@
 #include "harness/study/graph.hpp"
 
 #include <atomic>
+#include <thread>
 
+#include "harness/core/parallel.hpp"
 #include "harness/study/fitting.hpp"
 #include "tests/support/support.hpp"
 
@@ -24,6 +26,33 @@ TEST(Graph, RunsEqualStepsOnceAndUnwantedOnesNever) {
   EXPECT_EQ(*graph.result(sum), 6);
   EXPECT_EQ(calls, 1);
   EXPECT_EQ(graph.result(source()), nullptr) << "a result that nothing needs any more is freed";
+}
+
+TEST(Graph, FitsRunTogetherOnlyWhileTheyFitInMemory) {
+  set_thread_count(4);
+  Graph graph;
+  std::atomic<int> running{0};
+  std::atomic<int> started{0};
+  std::vector<Step<int>> fits;
+  for (size_t k = 0; k < 12; ++k) {
+    const auto fit = [&] {
+      const int together = ++running;
+      // The first two wait for each other, and every fit lingers for a third.
+      for (++started; started < 2;) std::this_thread::yield();
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      --running;
+      return together;
+    };
+    fits.push_back(graph.want(graph.add<int>({hash_of("fit", k), Estimate{1, k == 7 ? 500.0 : 40.0}}, fit)));
+  }
+  graph.prepare(nullptr);
+  Progress silent(nullptr, 0, 0);
+  graph.run(nullptr, silent, 100);
+  set_thread_count(0);
+  std::vector<int> together;
+  for (const Step<int> fit : fits) together.push_back(*graph.result(fit));
+  EXPECT_EQ(std::ranges::max(together), 2);
+  EXPECT_EQ(together[7], 1) << "one that is too large runs alone";
 }
 
 TEST(Graph, AFailureReachesOnlyWhatNeedsIt) {
