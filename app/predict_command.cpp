@@ -237,7 +237,7 @@ ExitStatus predict_command(const PredictRequest& request, const Registry& regist
   Results results{.notes = loaded.notes};
   for (const Names* notes : {&prepared.notes, &prepared.warnings, &selection.notes, &scored.prediction.notes})
     append(results.notes, *notes);
-  append(results.notes, caveats(split, scored));
+  append(request.take ? results.warnings : results.notes, caveats(split, scored));
   if (scored.model_genes > 0 && scales_alone(cells, fitted.preprocessing, scale_by)) {
     results.notes.emplace_back(
         "It is standardised on its own cells, so each score depends on the file's other samples. "

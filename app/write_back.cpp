@@ -8,7 +8,7 @@ namespace {
 
 // Results on training cells flatter a method, so their names say what they are.
 std::string obs_name(const RunKey& key, const std::string& what) {
-  return key.split == kTest ? key.method + "_" + what : key.method + "_" + key.split + "_" + what;
+  return as_column_name(key.method + "_" + (key.split == kTest ? "" : key.split + "_") + what);
 }
 
 std::vector<float> numbers_at(const std::vector<float>& numbers, const Indices& positions) {

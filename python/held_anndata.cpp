@@ -79,6 +79,7 @@ class HeldAnnData : public AnnData {
   }
 
   std::string where() const override { return name_; }
+  double log_base() const override { return ask<double>("log_base"); }
   Names matrices() const override { return ask<Names>("matrices"); }
   std::array<size_t, 2> shape(const std::string& matrix) const override {
     return ask<std::array<size_t, 2>>("shape", matrix);

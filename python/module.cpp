@@ -65,12 +65,15 @@ struct Annotations {
   /// By column of `var`, then by the gene's name there.
   std::map<std::string, std::map<std::string, double>> var;
   std::vector<std::tuple<std::string, std::string, double>> samples;
+  Names warnings;
 
   void take(const Cohort& cohort, const Results& results) {
     obs = obs_columns(cohort, results);
+    warnings = results.warnings;
     for (const SampleRow& row : results.samples) samples.emplace_back(row.sample, row.output, row.score);
     for (const GeneRow& row : results.genes)
-      var[row.key.method + "_weight" + (row.list.empty() ? "" : "_" + row.list)][row.gene] = row.weight;
+      var[as_column_name(row.key.method + "_weight" + (row.list.empty() ? "" : "_" + row.list))][row.gene] =
+          row.weight;
     for (auto& [column, weights] : var) weights = by_own_names(weights, cohort);
   }
 
@@ -87,7 +90,7 @@ struct Annotations {
     return renamed;
   }
 
-  py::tuple as_tuple() const { return py::make_tuple(as_python(obs), var, samples); }
+  py::tuple as_tuple() const { return py::make_tuple(as_python(obs), var, samples, warnings); }
 };
 
 std::pair<Path, int> run(const Path& study, const std::string& text, const py::dict& held, const Path& out,
@@ -113,6 +116,15 @@ py::tuple fit(const std::string& text, const py::dict& held, const Path& out, in
   const auto take = [&](const Cohort& cohort, const Results& results) {
     if (!results.failures.empty()) throw std::runtime_error(results.failures[0]);
     added.take(cohort, results);
+    // The console has shown those of the data.
+    if (!quiet) added.warnings.clear();
+    const auto scored = std::ranges::find(results.metrics, "samples_scored", &MetricRow::metric);
+    if (scored != results.metrics.end() && scored->status == kOk) return;
+    const std::string status = fmt::format(
+        "the status of the fit is {}. {}",
+        (scored != results.metrics.end() ? *scored : results.metrics.at(0)).status, results.notes.back());
+    if (results.samples.empty()) throw InputError("{}", status);
+    added.warnings.push_back(status);
   };
   const RunRequest request{.study = "fit",
                            .out = out,

@@ -65,6 +65,8 @@ struct Dataset {
   std::string embedding_name;
   /// What the user should know about how it was read.
   Names notes;
+  /// If the values are logs and the file says to which base; otherwise 0.
+  double log_base = 0;
 };
 
 /// A loaded cohort. Cells and genes are sorted by name, so nothing downstream can depend on the file's order.

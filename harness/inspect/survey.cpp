@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/inspect/column_names.hpp"
+#include "harness/io/h5ad_reader.hpp"
 #include "harness/io/hdf5_frame.hpp"
 #include "harness/io/tenx_folder.hpp"
 #include "harness/study/canonical_order.hpp"
@@ -183,6 +184,9 @@ Survey survey_file(const SurveyRequest& given) {
   const MatrixLook& look = survey.matrices[survey.chosen_matrix];
   if (!look.name.starts_with("obsm/"))
     survey.scale = guess_scale(*look.profile, survey.cohort.genes.size(), !survey.rows_are_cells);
+  if (const double base = survey.kind == InputKind::h5ad ? h5ad_log_base(request.file) : 0;
+      survey.scale == Scale::log && (base == 2 || base == 10))
+    survey.scale = base == 2 ? Scale::log2 : Scale::log10;
   return survey;
 }
 

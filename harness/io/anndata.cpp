@@ -72,7 +72,7 @@ void AnnData::read_measurements(const std::string& matrix, Dataset& dataset) con
 
 Dataset AnnData::read(const H5adOptions& options) const {
   const std::string& matrix = options.matrix;
-  Dataset dataset{.other_matrices = matrices()};
+  Dataset dataset{.other_matrices = matrices(), .log_base = log_base()};
   const bool names_type = std::erase(dataset.other_matrices, matrix) == 0;
   if (names_type && !position_of(feature_types(), matrix))
     throw InputError("{}: it has no matrix '{}'. {}", where(), matrix, suggest(matrix, choices()));

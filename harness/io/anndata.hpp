@@ -32,6 +32,8 @@ class AnnData {
   virtual std::array<size_t, 2> shape(const std::string& matrix) const = 0;
   virtual SparseRows values(const std::string& matrix) const = 0;
   virtual Layouts layouts(size_t cells) const = 0;
+  /// As scanpy's log1p records it; 0 if it does not.
+  virtual double log_base() const = 0;
 
  private:
   Names feature_types() const;

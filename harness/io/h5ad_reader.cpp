@@ -43,6 +43,14 @@ class H5adFile : public AnnData {
       throw InputError("{}: it has no 'obs', so it is not an AnnData file.", path.string());
   }
 
+  double log_base() const override {
+    const std::string name = "uns/log1p/base";
+    // Without a base there is no entry, or a null one.
+    if (!file_.has(name) || file_.child(name).is_group()) return 0;
+    const Names base = file_.child(name).read_text();
+    return base.size() == 1 ? parse_number(base[0]).value_or(0) : 0;
+  }
+
  private:
   std::string where() const override { return path_.string(); }
 
@@ -87,6 +95,8 @@ class H5adFile : public AnnData {
 }  // namespace
 
 Names h5ad_matrices(const Path& path) { return H5adFile(path).choices(); }
+
+double h5ad_log_base(const Path& path) { return H5adFile(path).log_base(); }
 
 Dataset read_h5ad(const Path& path, const H5adOptions& options) { return H5adFile(path).read(options); }
 

@@ -42,10 +42,8 @@ void write_column(const Hdf5Object& frame, const std::string& name, const Column
   }
 }
 
-// A slash would make a group of a name.
-std::string free_name(const Hdf5Object& frame, std::string name) {
-  std::replace(name.begin(), name.end(), '/', '_');
-  if (name.empty() || name == ".") name = "unnamed";
+std::string free_name(const Hdf5Object& frame, const std::string& wanted) {
+  const std::string name = as_column_name(wanted);
   std::string free = name;
   for (int copy = 2; frame.has(free); ++copy) free = fmt::format("{}_{}", name, copy);
   return free;
@@ -152,6 +150,11 @@ void write_h5ad(const Path& path, const Cohort& cohort) {
         Column(pick(cohort.other_names, genes));
   write_anndata(path, Matrix(rows.size(), read, std::vector<float>(genes.size())), pick(cohort.cells, rows),
                 obs, pick(cohort.genes, genes), var);
+}
+
+std::string as_column_name(std::string name) {
+  std::replace(name.begin(), name.end(), '/', '_');
+  return name.empty() || name == "." ? "unnamed" : name;
 }
 
 Names add_obs_columns(const Path& path, const std::vector<ObsColumn>& columns) {

@@ -14,6 +14,9 @@ void write_h5ad(const Path& path, const Dataset& dataset);
 /// The same, with the cells and genes in the order of the cohort's file.
 void write_h5ad(const Path& path, const Cohort& cohort);
 
+/// A slash would make a group of it.
+std::string as_column_name(std::string name);
+
 /// One more column of `obs`: labels or, if there are none, numbers.
 struct ObsColumn {
   std::string name;

@@ -84,8 +84,9 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
   cohort.cells = pick(dataset.cells, cell_order);
   if (const Names repeats = repeats_among(cohort.cells); !repeats.empty()) {
     throw InputError(
-        "{}: cell names must be unique, but these repeat: {}. Add each cell's sample to its name.", source,
-        list_some(repeats));
+        "{}: cell names must be unique, but these repeat: {}. Add each cell's sample to its name, or use "
+        "anndata's obs_names_make_unique().",
+        source, list_some(repeats));
   }
 
   if (const Names repeats = repeated(dataset.genes); !repeats.empty()) {

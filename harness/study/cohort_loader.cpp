@@ -1,5 +1,6 @@
 #include "harness/study/cohort_loader.hpp"
 
+#include <numbers>
 #include <numeric>
 #include "harness/core/parallel.hpp"
 #include "harness/expression/moments.hpp"
@@ -15,7 +16,15 @@
 namespace phenoproof {
 namespace {
 
-Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& other_matrices) {
+Scale scale_of_logs(double base, const CohortSpec& spec) {
+  if (base == 0 || std::abs(base - std::numbers::e) < 1e-6) return Scale::log;
+  if (base != 2 && base != 10)
+    spec.setting.fail("its logs are to the base {}, and only e, 2 and 10 can be read.", base);
+  return base == 2 ? Scale::log2 : Scale::log10;
+}
+
+Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& other_matrices,
+                   double log_base) {
   const ValueProfile profile = profile_values(matrix);
   const std::optional<Scale> evident = evident_scale(profile);
   const std::string others =
@@ -32,7 +41,8 @@ Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& ot
         "the matrix holds {}, and their scale is not plain to see. Set 'values' to one of: {}.{}",
         profile.describe(), list_some(kScaleNames, 10), others);
   }
-  return spec.scale ? *spec.scale : *evident;
+  if (spec.scale) return *spec.scale;
+  return evident == Scale::log ? scale_of_logs(log_base, spec) : *evident;
 }
 
 Matrix with_means_for_missing(const Matrix& matrix, Names& notes, bool kept) {
@@ -102,6 +112,7 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
   auto [dataset, source] = read_dataset(spec, metadata, files);
   LoadedCohort loaded{.notes = dataset.notes};
   const Names other_matrices = dataset.other_matrices;
+  const double log_base = dataset.log_base;
   Cohort cohort = in_canonical_order(std::move(dataset), source, loaded.notes);
   if (const Setting* table = spec.find("former_symbols")) cohort.renames = read_renames(files.find(*table));
   cohort.name = spec.name();
@@ -110,7 +121,7 @@ LoadedCohort load_cohort(const CohortSpec& spec, InputFiles& files) {
   const Matrix whole = spec.find("missing") != nullptr
                            ? with_means_for_missing(cohort.matrix, loaded.notes, spec.keeps_missing)
                            : cohort.matrix;
-  cohort.scale = settle_scale(whole, spec, other_matrices);
+  cohort.scale = settle_scale(whole, spec, other_matrices, log_base);
   if (!spec.keeps_missing) cohort.matrix = whole;
   if (cohort.scale == Scale::scaled) cohort.matrix = with_minima_as_background(cohort.matrix);
   for (const CohortSpec& view : view_specs(spec)) cohort.views[view.name()] = read_view(view, cohort, files);

@@ -161,11 +161,15 @@ Dataset combine_files(const std::vector<SampleFile>& files, const std::string& s
                 .genes = genes.names,
                 .metadata = stack_metadata(files, parts),
                 .other_names = unless_empty(genes.others),
-                .biotypes = unless_empty(genes.biotypes)};
+                .biotypes = unless_empty(genes.biotypes),
+                .log_base = parts[0].log_base};
   name_cells(parts, prefixes_for(files, sample_column), whole);
   whole.matrix.reserve(stored);
   SparseRow row;
   for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].log_base != whole.log_base)
+      throw InputError("{} and {} record logs to different bases. Save them alike.", files[0].path.string(),
+                       files[i].path.string());
     const size_t lacking = genes.names.size() - columns[i].size();
     if (lacking >= columns[i].size()) {
       throw InputError(

@@ -4,8 +4,8 @@ from ._parts import Parts
 
 # Float32 values and None, or int32 codes and their labels.
 ObsColumns = dict[str, tuple[bytearray, list[str] | None]]
-# Columns of obs; columns of var, by gene; and each sample with its output and score.
-Annotations = tuple[ObsColumns, dict[str, dict[str, float]], list[tuple[str, str, float]]]
+# Columns of obs; columns of var, by gene; each sample with its output and score; and warnings.
+Annotations = tuple[ObsColumns, dict[str, dict[str, float]], list[tuple[str, str, float]], list[str]]
 Held = dict[str, Parts]
 
 version: str

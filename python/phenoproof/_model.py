@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-import weakref
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,27 +15,39 @@ from anndata import AnnData
 
 from . import _core
 from ._parts import Held, Parts, add_to_obs
+from ._snapshot import Snapshot
 
 
-def annotate(adata: AnnData, annotations: _core.Annotations) -> pd.DataFrame:
-    obs, var, samples = annotations
+def annotate(adata: AnnData, annotations: _core.Annotations, key: str) -> pd.DataFrame:
+    obs, var, samples, doubts = annotations
+    # An earlier call's columns would pass for this one's.
+    written = adata.uns.get("phenoproof", {})
+    for table, earlier in written.get(key, {}).items():
+        for name in set(earlier) & set(getattr(adata, table)):
+            del getattr(adata, table)[name]
     add_to_obs(adata, obs)
+    repeated = adata.var_names.duplicated(keep=False)
     for name, weights in var.items():
-        # The library tells namesakes apart by their values, not their places.
-        adata.var[name] = (
-            adata.var_names.map(weights).where(~adata.var_names.duplicated(keep=False)).astype(float)
-        )
+        adata.var[name] = adata.var_names.map(weights).where(~repeated).astype(float)
+        if lacking := len(weights) - adata.var[name].count():
+            doubts.append(f"{name} lacks {lacking} of the genes, whose names are not in var or repeat there.")
+    adata.uns["phenoproof"] = {**written, key: {"obs": list(obs), "var": list(var)}}
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=3)
     return pd.DataFrame(samples, columns=["sample", "output", "score"])
 
 
 class Model:
-    """A fitted method, kept in a result folder. `run_programs` lets it run the program of `use: command`."""
+    """A fitted method, from a result folder. `run_programs` lets it run the program of `use: command`."""
 
     def __init__(
         self, folder: str | os.PathLike[str], method: str = "", *, run_programs: bool = False
     ) -> None:
-        self.folder = Path(folder).absolute()
-        self.method = method
+        self._kept = Snapshot(folder, ["models/*"])
+        methods = list(self._kept.provenance["study"]["methods"])
+        self.method = method or methods[0]
+        if self.method not in methods or (not method and len(methods) > 1):
+            raise _core.InputError(f"name one of the study's methods: {', '.join(methods)}.")
         self.run_programs = run_programs
 
     def predict(
@@ -56,16 +68,18 @@ class Model:
         held.name_of(Parts(adata))
         overrides = held.as_overrides(cohort)
         added = _core.predict(
-            self.folder, self.method, held, overrides, training_scaling, self.run_programs, threads, quiet
+            self._kept.path, self.method, held, overrides, training_scaling, self.run_programs, threads, quiet
         )
-        return annotate(adata, added)
+        return annotate(adata, added, self.method)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Copies it to a new folder, for `Model(folder)` and `phenoproof predict`."""
-        shutil.copytree(self.folder, folder, ignore=shutil.ignore_patterns("steps"))
+        Path(folder).mkdir(parents=True)
+        shutil.copy(self._kept.path / "provenance.json", folder)
+        shutil.copytree(self._kept.path / "models", Path(folder, "models"))
 
     def __repr__(self) -> str:
-        return f"Model({str(self.folder)!r}, {self.method!r})"
+        return f"<phenoproof.Model {self.method}>"
 
 
 def fit(
@@ -87,14 +101,13 @@ def fit(
     """
     name = name or method
     study = {
-        "cohorts": {"adata": {"path": adata, "outcome": outcome, "embedding": "none", **cohort}},
+        "cohorts": {"adata": {"path": Parts(adata), "outcome": outcome, "embedding": "none", **cohort}},
         "methods": {name: {"use": method, **(options or {})}},
         "cross_validation": "none",
         "replicates": 1,
         "bootstrap": 0,
     } | ({} if seed is None else {"seed": seed})
-    model = Model(tempfile.mkdtemp(prefix="phenoproof-"), name, run_programs=True)
-    weakref.finalize(model, shutil.rmtree, model.folder, ignore_errors=True)
     held = Held()
-    annotate(adata, _core.fit(held.as_yaml(study), held, str(model.folder), threads, quiet))
-    return model
+    with tempfile.TemporaryDirectory() as folder:
+        annotate(adata, _core.fit(held.as_yaml(study), held, folder, threads, quiet), f"{name}_train")
+        return Model(folder, name, run_programs=True)

@@ -20,6 +20,8 @@ class Parts:
     """Answers the library's questions about an AnnData, which it names as in an h5ad file."""
 
     def __init__(self, adata: AnnData, obs_columns: list[str] | None = None) -> None:
+        if not isinstance(adata, AnnData):
+            raise TypeError(f"expected an AnnData, found a {type(adata).__name__}")
         self.adata = adata
         self.obs_columns = obs_columns
 
@@ -28,6 +30,9 @@ class Parts:
         names = [name for name, part in [("X", adata.X), ("raw", adata.raw)] if part is not None]
         groups = [("layers", adata.layers), ("obsm", adata.obsm)]
         return names + [f"{group}/{name}" for group, parts in groups for name in parts if name is not None]
+
+    def log_base(self) -> float:
+        return float(self.adata.uns.get("log1p", {}).get("base") or 0)
 
     def matrix(self, name: str) -> Any:
         if name in ("X", "raw"):
@@ -73,8 +78,12 @@ class Parts:
         table = self.frame(frame)
         if name == "_index":
             return table.index.astype(str).tolist(), None
-        codes, uniques = pd.factorize(table.iloc[:, [str(label) for label in table.columns].index(name)])
-        levels = np.asarray(uniques)
+        values = table.iloc[:, [str(label) for label in table.columns].index(name)]
+        try:
+            codes, uniques = pd.factorize(values)
+        except TypeError:  # lists cannot be hashed
+            codes, uniques = pd.factorize(values.map(str))
+        levels: Any = np.asarray(uniques)
         if levels.dtype not in (np.float32, np.float64):
             levels = [
                 str(level).lower() if isinstance(level, bool) else str(level) for level in levels.tolist()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-import json
+import itertools
 import os
 from collections import defaultdict
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from anndata import AnnData
 from . import _core
 from ._model import Model
 from ._parts import Held
+from ._snapshot import Snapshot
 
 TABLES = {file.split(".")[0]: (file, numeric) for file, numeric in _core.numeric_columns().items()}
 
@@ -27,15 +28,17 @@ class Results:
         self.folder = Path(folder).absolute()
         self.status = status
         """The exit status that the command would have had; None for a folder that was only opened."""
-        self.provenance: dict[str, Any] = json.loads(self._text_of("provenance.json"))
+        self._kept = Snapshot(folder, ["*.csv", "*.csv.gz", "summary.md", "report.html", "models/*"])
+        self.provenance = self._kept.provenance
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:
             raise AttributeError(f"there is no table '{name}'. There are: {', '.join(TABLES)}.")
         file, numeric = TABLES[name]
+        types: dict[str, type] = {**dict.fromkeys(numeric, float), "replicate": int}
         table = pd.read_csv(
-            self.folder / file,
-            dtype=defaultdict(lambda: str, dict.fromkeys(numeric, float) | {"replicate": int}),
+            self._kept.path / file,
+            dtype=defaultdict(lambda: str, types),
             keep_default_na=False,
             na_values=dict.fromkeys(numeric, [""]),
             float_precision="round_trip",
@@ -52,7 +55,7 @@ class Results:
 
     def model(self, method: str = "", *, run_programs: bool = False) -> Model:
         """A method's unperturbed fit. The name is optional if the study has only one."""
-        return Model(self.folder, method, run_programs=run_programs)
+        return Model(self._kept.path, method, run_programs=run_programs)
 
     @property
     def summary(self) -> str:
@@ -68,7 +71,7 @@ class Results:
         return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 80vh; border: 0"></iframe>'
 
     def _text_of(self, file: str) -> str:
-        return (self.folder / file).read_text(encoding="utf-8")
+        return (self._kept.path / file).read_text(encoding="utf-8")
 
 
 def run(
@@ -95,6 +98,9 @@ def run(
             }
             study = {**study, "cohorts": named}
         file, text = "study", held.as_yaml(study)
+        # Studies without a name must not replace each other.
+        if not out and "study" not in study:
+            out = next(path for k in itertools.count(1) if not (path := Path(f"results/study-{k}")).exists())
     else:
         file, text = os.fspath(study), ""
     overrides = held.as_overrides(set or {})

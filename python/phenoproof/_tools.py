@@ -15,8 +15,8 @@ from ._parts import Held, Parts, add_to_obs
 MARKER_COLUMNS = "group names scores logfoldchanges pvals pvals_adj pct_nz_group pct_nz_reference".split()
 
 
-def cohort_of(parts: Parts, matrix: str, values: str | None) -> dict[str, Any]:
-    return {"path": parts, "matrix": matrix, "values": values or "none"}
+def cohort_of(parts: Parts, matrix: str, values: str | None, symbols: str | None) -> dict[str, Any]:
+    return {"path": parts, "matrix": matrix, "values": values or "none", "symbols": symbols or "none"}
 
 
 def markers(
@@ -25,6 +25,7 @@ def markers(
     *,
     matrix: str = "X",
     values: str | None = None,
+    symbols: str | None = None,
     threads: int = 0,
     quiet: bool = False,
     **options: Any,
@@ -36,7 +37,7 @@ def markers(
     held = Held()
     parts = Parts(adata, [groupby] if groupby in adata.obs else None)
     request = held.as_yaml(
-        {"adata": cohort_of(parts, matrix, values), "groupby": groupby, "options": options}
+        {"adata": cohort_of(parts, matrix, values, symbols), "groupby": groupby, "options": options}
     )
     return pd.DataFrame(_core.markers(request, held, threads, quiet), columns=MARKER_COLUMNS)
 
@@ -48,6 +49,7 @@ def score_genes(
     score_name: str = "score",
     matrix: str = "X",
     values: str | None = None,
+    symbols: str | None = None,
     threads: int = 0,
     quiet: bool = False,
     **options: Any,
@@ -57,10 +59,12 @@ def score_genes(
     For several columns at once, `genes` maps each one's name to its genes or to a signature's options,
     such as {"up": [...], "down": [...]} or {"name": "cytir"}. `options` apply to all.
     """
-    named = genes if isinstance(genes, Mapping) else {score_name: genes}
+    named = genes if isinstance(genes, Mapping) and not set(genes) <= {"up", "down"} else {score_name: genes}
     signatures = {
         name: {**options, **(one if isinstance(one, Mapping) else {"up": one})} for name, one in named.items()
     }
     held = Held()
-    request = held.as_yaml({"adata": cohort_of(Parts(adata, []), matrix, values), "genes": signatures})
+    request = held.as_yaml(
+        {"adata": cohort_of(Parts(adata, []), matrix, values, symbols), "genes": signatures}
+    )
     add_to_obs(adata, _core.score(request, held, threads, quiet))

@@ -1,4 +1,5 @@
 import gc
+import pickle
 
 import anndata
 import numpy as np
@@ -38,13 +39,12 @@ def test_fit_and_predict_give_each_cell_what_a_study_gives_it(files, adata):
     pd.testing.assert_frame_equal(results.model().predict(other), samples)
 
 
-def test_a_saved_model_outlives_its_scratch_folder_and_serves_the_command(files, adata):
+def test_a_pickled_and_saved_model_outlives_the_first_and_serves_the_command(files, adata):
     model = phenoproof.fit(adata, "pseudobulk_logistic", name="mine", **COHORT)
-    scratch = model.folder
-    model.save("kept")
+    pickled = pickle.dumps(model)
     del model
     gc.collect()
-    assert not scratch.exists()
+    pickle.loads(pickled).save("kept")
     other = anndata.read_h5ad(files[1])
     other.obs = other.obs.rename(columns={"sample": "biopsy"})
     samples = phenoproof.Model("kept").predict(other, sample="biopsy", patient=None)
@@ -58,4 +58,31 @@ def test_a_failed_fit_is_raised_and_leaves_the_cells_alone(adata):
     columns = list(adata.obs)
     with pytest.raises(RuntimeError, match="no luck"):
         phenoproof.fit(adata, "command", {"run": ["sh", "-c", "echo no luck; exit 1"]}, **COHORT)
+    with pytest.raises(phenoproof.InputError, match="too_few_genes"):
+        phenoproof.fit(adata, "signature", {"up": ["ABSENT", "ALSO"]}, **COHORT)
     assert list(adata.obs) == columns
+
+
+def test_a_refit_leaves_no_stale_column_and_the_cells_can_be_saved(adata):
+    adata.obs["grade"] = adata.obs["patient"].cat.codes.map(lambda code: ["CR/PR", "SD", "PD"][code % 3])
+    adata.obs["lists"] = [[1]] * adata.n_obs
+    phenoproof.fit(
+        adata,
+        "pseudobulk_logistic",
+        name="mine",
+        sample="patient",
+        outcome={"column": "grade", "classes": ["CR/PR", "SD", "PD"]},
+    )
+    del adata.obs["lists"]
+    adata.write_h5ad("cells.h5ad")
+    adata = anndata.read_h5ad("cells.h5ad")
+    assert "mine_train_sample_score_CR_PR" in adata.obs
+    phenoproof.fit(adata, "random", name="mine", **COHORT)
+    assert [name for name in [*adata.obs, *adata.var] if "mine" in name] == ["mine_train_sample_score"]
+
+
+def test_lacking_genes_are_a_warning_even_when_quiet(adata):
+    model = phenoproof.fit(adata, "pseudobulk_logistic", **COHORT)
+    with pytest.warns(UserWarning) as caught:
+        model.predict(adata[:, :30].copy(), quiet=True)
+    assert any("It lacks" in str(warning.message) for warning in caught)

@@ -41,7 +41,7 @@ def test_an_anndata_gives_the_bytes_that_the_command_gives_on_its_file(files, ad
     shuffled.X = store(shuffled.X)
     obs = shuffled.obs.copy()
     results = phenoproof.run(study_of(shuffled, covariates=["age", "shrinkage"]))
-    assert (results.status, results.folder) == (0, Path("results/study").absolute())
+    assert (results.status, results.folder) == (0, Path("results/study-1").absolute())
     assert len(tables_in("by_command")) > 20
     assert tables_in(results.folder) == tables_in("by_command")
     pd.testing.assert_frame_equal(shuffled.obs, obs)
@@ -98,7 +98,7 @@ def test_ctrl_c_ends_a_run_that_would_take_hours_and_the_next_one_works(adata, m
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         phenoproof.run(study_of(adata, {"slow": method}) | {"replicates": 50})
-    assert not Path("results/study/metrics.csv").exists()
+    assert not Path("results/study-1/metrics.csv").exists()
     assert phenoproof.run(study_of(adata)).status == 0
 
 
@@ -108,3 +108,24 @@ def test_h5py_still_writes_lzf_after_we_have_read_it(adata):
         assert phenoproof.run(study_of(name)).status == 0
     assert os.path.getsize("second.h5ad") == os.path.getsize("first.h5ad")
     assert (anndata.read_h5ad("second.h5ad").X != adata.X).nnz == 0
+
+
+def test_a_later_run_changes_neither_earlier_results_nor_their_models(adata):
+    by_sex = study_of(adata, outcome={"column": "sex", "positive": "F"})
+    first = phenoproof.run(study_of(adata))
+    expected = first.metrics, first.model("pseudobulk_logistic").predict(adata.copy())
+    assert phenoproof.run(by_sex).folder != first.folder
+    reopened = phenoproof.Results(first.folder)
+    assert not phenoproof.run(by_sex, out=first.folder).metrics.equals(expected[0])
+    pd.testing.assert_frame_equal(reopened.metrics, expected[0])
+    pd.testing.assert_frame_equal(reopened.model("pseudobulk_logistic").predict(adata), expected[1])
+
+
+@pytest.mark.parametrize(("base", "scale"), [(None, "log"), (2, "log2"), (10, "log10")])
+def test_the_base_that_scanpy_records_is_used(adata, base, scale):
+    adata.X = adata.X.log1p() / np.log(base or np.e)
+    adata.uns["log1p"] = {"base": base}
+    adata.write_h5ad("cells.h5ad")
+    assert f"values: {scale} " in shell("phenoproof inspect cells.h5ad", ".")
+    for cells in (adata, "cells.h5ad"):
+        assert f"values taken as {scale} " in phenoproof.run(study_of(cells)).provenance["notes"][0]

@@ -42,7 +42,7 @@ def test_scores_agree_with_their_formulas(adata):
     ranks = rankdata(-adata.X.toarray(), axis=1)[:, :5]
     ranks[ranks >= 100] = 100
     np.testing.assert_allclose(adata.obs["score"], 1 - (ranks.sum(1) - 15) / (5 * 100 - 15), atol=1e-6)
-    phenoproof.score_genes(adata, {"signed": {"up": genes[:3], "down": genes[3:]}}, score="mean")
+    phenoproof.score_genes(adata, {"up": genes[:3], "down": genes[3:]}, score_name="signed", score="mean")
     logs = log_normalised(adata)
     np.testing.assert_allclose(adata.obs["signed"], logs[:, :3].mean(1) - logs[:, 3:5].mean(1), atol=1e-5)
     with pytest.raises(phenoproof.InputError, match="too few of its genes"):
