@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= /usr/bin/python3
 export CMAKE_GENERATOR ?= Ninja
 
-.PHONY: build demo test baseline picture benchmark deb configure
+.PHONY: build demo test baseline picture benchmark compare deb configure
 
 build: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof
@@ -28,6 +28,12 @@ picture: demo
 benchmark: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof_benchmarks
 	build/tests/phenoproof_benchmarks
+
+compare: MORE_PACKAGES = pybind11-dev python3-dev
+compare: TEST_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+compare: configure
+	cmake --build build --parallel $(JOBS) --target phenoproof phenoproof_benchmarks _core
+	PYTHONPATH=build/python $(PYTHON) tests/benchmarks/compare.py build/inputs $(ARGUMENTS)
 
 deb: MORE_PACKAGES = dpkg-dev file
 deb: configure

@@ -97,6 +97,25 @@ void SparseRows::resize_entries(size_t count) {
 
 namespace {
 
+constexpr size_t kBitsAtOnce = 8;
+
+// Clears a bitmap and lists its set bits. Several are written whether or not they are there, since a loop
+// over each word's own would be mispredicted.
+size_t take_bits(std::vector<uint64_t>& words, uint32_t* positions) {
+  size_t count = 0;
+  for (size_t word = 0; word < words.size(); ++word) {
+    for (uint64_t bits = std::exchange(words[word], 0); bits != 0;) {
+#pragma GCC unroll 8
+      for (size_t k = 0; k < kBitsAtOnce; ++k, bits &= bits - 1) {
+        positions[count] = static_cast<uint32_t>(word * 64) +
+                           static_cast<uint32_t>(std::countr_zero(bits | uint64_t{1} << 63U));
+        count += bits != 0 ? 1 : 0;
+      }
+    }
+  }
+  return count;
+}
+
 struct ColumnCounts {
   /// Where each column's entries will start, and their end.
   std::vector<size_t> starts;
@@ -204,21 +223,26 @@ void SparseRows::reorder_columns(const Indices& order) {
   parallel_blocks(rows(), 512, [&](const Block& block) {
     std::vector<float> dense(columns_);
     std::vector<uint64_t> present(block_count(columns_, 64));
+    Indices sorted(columns_ + kBitsAtOnce);
+    SparseRow entries;
     for (size_t row = block.begin; row < block.end; ++row) {
-      for (size_t entry = starts_[row]; entry < starts_[row + 1]; ++entry) {
-        const uint32_t column = destination[column_at(entry)];
-        dense[column] += values_[entry];
+      read(row, entries);
+      for (size_t k = 0; k < entries.size(); ++k) {
+        const uint32_t column = destination[entries.columns[k]];
+        dense[column] += entries.values[k];
         present[column / 64] |= uint64_t{1} << (column % 64);
       }
-      size_t entry = starts_[row];
-      for (size_t word = 0; word < present.size(); ++word) {
-        for (uint64_t bits = std::exchange(present[word], 0); bits != 0; bits &= bits - 1) {
-          const size_t column = word * 64 + static_cast<size_t>(std::countr_zero(bits));
-          const float value = std::exchange(dense[column], 0.0F);
-          if (value != 0) set_entry(entry++, column, value);
-        }
+      const size_t count = take_bits(present, sorted.data());
+      size_t length = 0;
+      for (size_t k = 0; k < count; ++k) {
+        const float value = std::exchange(dense[sorted[k]], 0.0F);
+        entries.columns[length] = sorted[k];
+        entries.values[length] = value;
+        length += value != 0 ? 1 : 0;
       }
-      lengths[row] = entry - starts_[row];
+      set_columns(starts_[row], {entries.columns.data(), length});
+      set_values(starts_[row], {entries.values.data(), length});
+      lengths[row] = length;
     }
   });
   size_t kept = 0;

@@ -171,8 +171,9 @@ std::vector<std::vector<Marker>> find_markers(const Matrix& matrix, Scale scale,
                                               const Indices& groups, size_t group_count,
                                               const MarkerOptions& options) {
   const Profiles linear = linear_values(matrix, scale);
+  const Profiles logs = scale == Scale::log ? widened(matrix) : logged(linear);
   const Tallies tallies =
-      tally_groups(options.formula == FoldChange::scanpy ? logged(linear) : linear, groups, group_count);
+      tally_groups(options.formula == FoldChange::scanpy ? logs : linear, groups, group_count);
   const auto cells = static_cast<double>(groups.size());
   Numbers sizes(group_count);
   for (const uint32_t group : groups) ++sizes[group];

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 
 #include "harness/expression/moments.hpp"
@@ -13,6 +14,27 @@ namespace {
 constexpr float kLargestLog = 21;
 constexpr float kSurelyNotLog = 50;
 
+// Turns a float's bits into an integer that sorts as it does, and back. The compiler vectorises only the
+// minima of integers.
+int32_t in_order(int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
+
+struct Range {
+  int32_t least = INT32_MAX;
+  int32_t most = INT32_MIN;
+  int32_t decimals = 0;
+
+  void add(const std::vector<float>& values) {
+    for (const float value : values) {
+      least = std::min(least, in_order(std::bit_cast<int32_t>(value)));
+      most = std::max(most, in_order(std::bit_cast<int32_t>(value)));
+      // Floats from 2^23 on are whole, so adding that rounds a smaller one.
+      const float size = std::abs(value);
+      decimals |=
+          static_cast<int32_t>(size < 0x1p23F) & static_cast<int32_t>(size + 0x1p23F - 0x1p23F != size);
+    }
+  }
+};
+
 }  // namespace
 
 std::string ValueProfile::describe() const {
@@ -21,19 +43,31 @@ std::string ValueProfile::describe() const {
 }
 
 ValueProfile profile_values(const Matrix& matrix) {
+  if (matrix.rows() == 0) return {};
+  constexpr size_t block_size = 512;
+  std::vector<Range> blocks(block_count(matrix.rows(), block_size));
+  parallel_blocks(matrix.rows(), block_size, [&](const Block& block) {
+    Range range;
+    SparseRow row;
+    for (size_t i = block.begin; i < block.end; ++i) {
+      matrix.read(i, row);
+      if (row.size() < matrix.columns()) row.values.push_back(0);
+      range.add(row.values);
+    }
+    blocks[block.index] = range;
+  });
+  Range all;
+  for (const Range& range : blocks)
+    all = {std::min(all.least, range.least), std::max(all.most, range.most), all.decimals | range.decimals};
+  ValueProfile profile{std::bit_cast<float>(in_order(all.least)), std::bit_cast<float>(in_order(all.most)),
+                       all.decimals == 0};
+  if (profile.minimum >= 0) return profile;
   const ColumnMoments moments = column_moments(matrix);
-  const std::vector<size_t> decimals =
-      summarise_columns<size_t>(matrix, [](size_t& count, uint32_t, float value) {
-        count +=
-            std::abs(value) < 0x1p23F && value != static_cast<float>(static_cast<int32_t>(value)) ? 1U : 0U;
-      });
   const Indices standard = indices_where(matrix.columns(), [&](size_t j) {
     return std::abs(moments.means[j]) < 0.3 && moments.variances[j] > 0.1 && moments.variances[j] < 2;
   });
-  return {.minimum = *std::min_element(moments.minima.begin(), moments.minima.end()),
-          .maximum = *std::max_element(moments.maxima.begin(), moments.maxima.end()),
-          .whole_numbers = *std::max_element(decimals.begin(), decimals.end()) == 0,
-          .standardised = standard.size() * 4 >= matrix.columns() * 3};
+  profile.standardised = standard.size() * 4 >= matrix.columns() * 3;
+  return profile;
 }
 
 std::optional<Scale> evident_scale(const ValueProfile& profile) {

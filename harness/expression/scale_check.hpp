@@ -11,13 +11,14 @@ struct ValueProfile {
   float minimum = 0;
   float maximum = 0;
   bool whole_numbers = true;
-  /// Most columns have a mean near 0 and a deviation near 1.
+  /// Some values are negative, and most columns have a mean near 0 and a deviation near 1.
   bool standardised = false;
 
   /// "decimals from 0 to 8.3".
   std::string describe() const;
 };
 
+/// Of a matrix as it was read, whose background is zero.
 ValueProfile profile_values(const Matrix& matrix);
 
 /// The scale, where it is plain to see. The base of a logarithm is not: `log` stands for any.

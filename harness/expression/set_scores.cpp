@@ -15,17 +15,18 @@ constexpr size_t kControlsPerMember = 100;
 // reads.
 template <class Describe, class Score>
 SetScores score_rows(const Profiles& profiles, const SetMembers& members, Describe describe, Score score) {
-  const Indices member_of = invert(members.genes, profiles.columns());
+  // Other genes go to a spare place, which saves a branch.
+  Indices member_of = invert(members.genes, profiles.columns());
+  std::ranges::replace(member_of, kAbsent, static_cast<uint32_t>(members.genes.size()));
   SetScores scores(members.sets.size(), Numbers(profiles.rows(), kMissing));
   parallel_blocks(profiles.rows(), std::clamp<size_t>(profiles.rows() / 16, 1, 256), [&](const Block& block) {
     Profile row;
     Numbers values;
     for (size_t i = block.begin; i < block.end; ++i) {
       profiles.read(i, row);
-      values.assign(members.genes.size(), 0);
-      for (size_t k = 0; k < row.size(); ++k) {
-        if (member_of[row.columns[k]] != kAbsent) values[member_of[row.columns[k]]] = row.values[k];
-      }
+      values.assign(members.genes.size() + 1, 0);
+      for (size_t k = 0; k < row.size(); ++k) values[member_of[row.columns[k]]] = row.values[k];
+      values.pop_back();
       const auto& described = describe(i, row, values);
       for (size_t set = 0; set < scores.size(); ++set) {
         if (!members.sets[set].empty()) scores[set][i] = score(described, members.sets[set]);
