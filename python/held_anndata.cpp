@@ -99,10 +99,10 @@ class HeldAnnData : public AnnData {
     const View<float> values(stored[1]);
     if (format == "dense") {
       const py::gil_scoped_release unlocked;
-      const ReadTile row_at = [&values, width = columns](size_t row, size_t) {
-        return values.numbers().subspan(row * width, width);
+      const auto make_reader = [&values, width = columns]() -> ReadTile {
+        return [&values, width](size_t row, size_t) { return values.numbers().subspan(row * width, width); };
       };
-      return without_zeros({{rows, columns}, {1, columns}, [&] { return row_at; }, place});
+      return without_zeros({{rows, columns}, {1, columns}, make_reader, place});
     }
     const View<uint32_t> indices(stored[2]);
     const View<int64_t> offsets(stored[3]);

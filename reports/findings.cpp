@@ -40,6 +40,8 @@ std::string judge_figure(const Evidence& evidence, const MetricRow& row) {
   const double p = evidence.metric(row.key, "permutation_p", row.output).value;
   const double least_p = evidence.metric(row.key, "smallest_p", row.output).value;
   const bool permuted = !std::isnan(p) && least_p <= kSignificant;
+  if (permuted && p <= kSignificant && row.ci_low <= chance)
+    return "beats chance by permutation, though not by its interval,";
   // Only the permutation test says whether cross-validated scores beat chance.
   if (permuted ? p <= kSignificant : row.ci_low > chance)
     return permuted || row.key.split == kTest

@@ -110,6 +110,15 @@ Survey begin_survey(SurveyRequest request) {
   return {request, kind_of_input(file), pattern};
 }
 
+Scale scale_of(const Survey& survey) {
+  const MatrixLook& look = survey.matrices[survey.chosen_matrix];
+  if (look.name.starts_with("obsm/")) return Scale::features;
+  const Scale guess = guess_scale(*look.profile, survey.cohort.genes.size(), !survey.rows_are_cells);
+  const double base =
+      guess == Scale::log && survey.kind == InputKind::h5ad ? h5ad_log_base(survey.request.file) : 0;
+  return base == 2 ? Scale::log2 : base == 10 ? Scale::log10 : guess;
+}
+
 bool rows_look_like_cells(const Survey& survey) {
   constexpr size_t most_bulk_samples = 1000;
   const Cohort& cohort = survey.cohort;
@@ -151,24 +160,23 @@ Setting reading_keys(const Survey& survey) {
   return keys;
 }
 
-Survey survey_file(const SurveyRequest& given) {
-  Survey survey = begin_survey(given);
-  const SurveyRequest& request = survey.request;
+Survey survey_file(const SurveyRequest& request) {
+  Survey survey = begin_survey(request);
   std::vector<MetadataFile> metadata;
   for (const Path& path : request.metadata)
     metadata.push_back({{Setting::scalar("", path.string(), "--metadata")}, read_text_table(path)});
-  if (survey.kind == InputKind::text) survey.layout = guess_layout(request.file, metadata);
+  if (survey.kind == InputKind::text) survey.layout = guess_layout(survey.request.file, metadata);
   if (survey.kind == InputKind::workbook || (survey.layout && !survey.layout->has_values)) {
-    survey.cohort = read_as_metadata(request.file);
+    survey.cohort = read_as_metadata(survey.request.file);
     metadata.clear();
   } else {
-    survey.matrices = skim_matrices(request.file);
+    survey.matrices = skim_matrices(survey.request.file);
     if (survey.matrices.empty()) survey.matrices.emplace_back();
     survey.chosen_matrix = choose_matrix(survey.matrices);
     if (can_skip_values(survey)) read_names_of_h5ad(survey);
     if (survey.cohort.cells.empty() || survey.cohort.genes.empty()) read_values(survey, metadata);
   }
-  survey.cohort.name = request.file.filename().string();
+  survey.cohort.name = survey.request.file.filename().string();
   join_tables(survey, metadata);
   survey.rows_are_cells = !survey.matrices.empty() && rows_look_like_cells(survey);
   if (!survey.rows_are_cells && request.units.sample.empty() && !survey.units.sample.empty() &&
@@ -180,13 +188,7 @@ Survey survey_file(const SurveyRequest& given) {
   if (survey.lacks_samples() && request.outcome.empty())
     std::erase_if(survey.outcomes,
                   [](const OutcomeGuess& guess) { return !rank_as_outcome(guess.columns[0]); });
-  if (survey.matrices.empty()) return survey;
-  const MatrixLook& look = survey.matrices[survey.chosen_matrix];
-  if (!look.name.starts_with("obsm/"))
-    survey.scale = guess_scale(*look.profile, survey.cohort.genes.size(), !survey.rows_are_cells);
-  if (const double base = survey.kind == InputKind::h5ad ? h5ad_log_base(request.file) : 0;
-      survey.scale == Scale::log && (base == 2 || base == 10))
-    survey.scale = base == 2 ? Scale::log2 : Scale::log10;
+  if (!survey.matrices.empty()) survey.scale = scale_of(survey);
   return survey;
 }
 

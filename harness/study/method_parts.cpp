@@ -48,6 +48,22 @@ Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell) {
   return by_cell.select(invert(input.samples, input.sample_count));
 }
 
+OutcomeShuffler sample_shuffler(const MethodInput& input, std::vector<double> values) {
+  const Indices samples = all_indices(input.sample_count);
+  return {std::move(values), samples, pick(input.patients, invert(input.samples, input.sample_count)),
+          samples};
+}
+
+Scaling standardise_levels(std::vector<Numbers>& levels) {
+  Scaling scaling;
+  for (Numbers& gene : levels) {
+    const double centre = scaling.means.emplace_back(mean(gene));
+    const double spread = scaling.deviations.emplace_back(std::sqrt(variance(gene)));
+    for (double& value : gene) value = spread > 0 ? (value - centre) / spread : 0;
+  }
+  return scaling;
+}
+
 std::vector<GeneWeight> strongest_genes(const Names& genes, const std::vector<double>& weights,
                                         double threshold) {
   std::vector<GeneWeight> strongest;

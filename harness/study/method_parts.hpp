@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/study/method.hpp"
+#include "harness/study/outcome_shuffler.hpp"
 
 // What several methods have in common.
 
@@ -22,6 +23,11 @@ void add_cell_scores(const std::vector<double>& scores, const MethodInput& input
 
 /// For an outcome that does not vary within samples.
 Outcomes sample_outcomes(const MethodInput& input, const Outcomes& by_cell);
+
+/// Of a value for each sample.
+OutcomeShuffler sample_shuffler(const MethodInput& input, std::vector<double> values);
+/// Gives each gene a mean of 0 and a deviation of 1, or zeros if it is constant.
+Scaling standardise_levels(std::vector<std::vector<double>>& levels);
 
 /// The genes whose weight is further than `threshold` from zero, strongest first and ties by name.
 std::vector<GeneWeight> strongest_genes(const Names& genes, const std::vector<double>& weights,

@@ -27,8 +27,7 @@ std::vector<ScreenedRatio> screen_ratios(const std::vector<Ratio>& ratios, const
                                          const Random& random) {
   const Outcomes outcomes = sample_outcomes(input, by_cell);
   const Indices samples = all_indices(input.sample_count);
-  const OutcomeShuffler shuffler({samples.begin(), samples.end()}, samples,
-                                 pick(input.patients, invert(input.samples, input.sample_count)), samples);
+  const OutcomeShuffler shuffler = sample_shuffler(input, {samples.begin(), samples.end()});
   const auto donors = [&](size_t draw) {
     const Numbers order = shuffler.shuffled(random.child(draw));
     return Indices(order.begin(), order.end());
@@ -96,7 +95,7 @@ class RatioScreen : public Method {
     std::vector<Ratio> ratios =
         ratio_family(types.size(), is_corrected(options) ? RatioFamily::complete : RatioFamily::published);
     if (!options.at("ratios").is_word("all")) {
-      const Names wanted = options.at("ratios").as_names();
+      const Names wanted = distinct(options.at("ratios").as_names());
       std::erase_if(ratios, [&](const Ratio& ratio) {
         return !std::binary_search(wanted.begin(), wanted.end(), ratio_name(ratio, types));
       });

@@ -78,14 +78,12 @@ double published_p(const std::vector<Numbers>& levels, const std::vector<bool>& 
 }
 
 // Of the distance between the classes' means of the standardised genes. The first labelling is the true one.
-double shuffled_p(const std::vector<Numbers>& levels, const std::vector<Indices>& labellings) {
+double shuffled_p(std::vector<Numbers> levels, const std::vector<Indices>& labellings) {
+  standardise_levels(levels);
   const size_t width = levels.size();
   Numbers rows(levels[0].size() * width);
   for (size_t j = 0; j < width; ++j) {
-    const double centre = mean(levels[j]);
-    const double spread = std::sqrt(variance(levels[j]));
-    for (size_t i = 0; i < levels[j].size() && spread > 0; ++i)
-      rows[i * width + j] = (levels[j][i] - centre) / spread;
+    for (size_t i = 0; i < levels[j].size(); ++i) rows[i * width + j] = levels[j][i];
   }
   Numbers sums(width);
   const auto distance = [&](const Indices& members) {
@@ -110,9 +108,7 @@ Numbers test_sets(const std::vector<CandidateSet>& sets, const MethodInput& inpu
   for (const CandidateSet& set : sets) columns.push_back(set.columns);
   const SetMembers members(columns);
   const std::vector<Numbers> levels = sample_levels(input, members.genes);
-  const Indices samples = all_indices(input.sample_count);
-  const OutcomeShuffler shuffler(outcomes.values, samples,
-                                 pick(input.patients, invert(input.samples, input.sample_count)), samples);
+  const OutcomeShuffler shuffler = sample_shuffler(input, outcomes.values);
   const double smaller = mean(outcomes.values) <= 0.5 ? 1 : 0;
   std::vector<Indices> labellings;
   for (size_t draw = 0; draw <= kMostShuffles && !published; ++draw) {

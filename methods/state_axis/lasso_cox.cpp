@@ -15,16 +15,6 @@ namespace {
 
 constexpr size_t kMostPathsListed = 200;
 
-Scaling standardise_levels(std::vector<Numbers>& levels) {
-  Scaling scaling;
-  for (Numbers& gene : levels) {
-    const double centre = scaling.means.emplace_back(mean(gene));
-    const double spread = scaling.deviations.emplace_back(std::sqrt(variance(gene)));
-    for (double& value : gene) value = spread > 0 ? (value - centre) / spread : 0;
-  }
-  return scaling;
-}
-
 Indices screen_genes(const std::vector<Numbers>& levels, const Survival& survival, double max_p) {
   if (max_p >= 1) return all_indices(levels.size());
   const std::vector<CoxEffect> effects = screen_cox(levels, survival);
