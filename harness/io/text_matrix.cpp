@@ -1,6 +1,7 @@
 #include "harness/io/text_matrix.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "harness/core/error.hpp"
 #include "harness/core/parallel.hpp"
@@ -143,12 +144,16 @@ void refuse_values_as_names(const Names& names, std::string_view side, const Pat
   }
 }
 
+std::string run_together(const std::string& heading) {
+  std::string name = lower_case(heading);
+  std::erase_if(name, [](char letter) { return letter == '_' || letter == ' ' || letter == '.'; });
+  return name;
+}
+
 bool has_second_gene_names(const Names& header) {
   static const Names usual{"gene",   "geneid",     "genename",        "genesymbol",
                            "symbol", "hgncsymbol", "externalgenename"};
-  std::string name = header.size() > 2 ? lower_case(header[1]) : "";
-  std::erase_if(name, [](char letter) { return letter == '_' || letter == ' ' || letter == '.'; });
-  return position_of(usual, name).has_value();
+  return header.size() > 2 && position_of(usual, run_together(header[1]));
 }
 
 }  // namespace
@@ -156,13 +161,16 @@ bool has_second_gene_names(const Names& header) {
 bool names_follow_row_numbers(const Path& path) {
   DelimitedReader reader(path, Bytes::utf8);
   if (reader.header().size() < 3 || !reader.header()[0].empty()) return false;
+  const bool named_as_ids =
+      position_of({"id", "cell", "cellid", "sample", "sampleid", "patient", "patientid"},
+                  run_together(reader.header()[1]))
+          .has_value();
   NumberReader numbers;
   size_t rows = 0;
   for (; rows < 5 && reader.next(); ++rows) {
-    const std::string_view number = reader.fields()[0];
     const std::string_view name = reader.fields()[1];
-    if (number.empty() || number.find_first_not_of("0123456789") != std::string_view::npos ||
-        means_missing(name) || numbers.read(name))
+    const double number = numbers.read(reader.fields()[0]).value_or(kMissing);
+    if (number != std::floor(number) || means_missing(name) || (!named_as_ids && numbers.read(name)))
       return false;
   }
   return rows > 0;

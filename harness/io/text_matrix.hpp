@@ -12,7 +12,8 @@ using ChooseColumns = std::function<Indices(const Names& header)>;
 
 enum class MissingValues { refused, as_nan };
 
-/// Whether the first column is the row numbers that R and pandas write by default, and the second is text.
+/// Whether the first column is the row numbers that R and pandas write by default, and the second holds text
+/// or ids.
 bool names_follow_row_numbers(const Path& path);
 
 /// Reads a CSV or TSV with its rows as cells, never holding it dense. The first column names the rows, or the

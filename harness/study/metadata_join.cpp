@@ -145,6 +145,14 @@ bool has_each_key_once(const MetadataFile& file, const Join& join) {
 // Row numbers pair the rows by position, which a column that both sides have can disprove.
 void check_numbered_rows(const MetadataFile& file, const Join& join, const Cohort& cohort) {
   for (size_t j = 1; j < file.table.header.size() && file.table.header[join.key].empty(); ++j) {
+    const Column& numbers = file.table.columns[join.key];
+    if (file.table.columns[j].levels() == numbers.levels() &&
+        file.table.columns[j].codes() != numbers.codes()) {
+      file.spec.path.fail(
+          "both its row numbers and its column '{}' match cohort '{}', in different orders. Name one as "
+          "'key'.",
+          file.table.header[j], cohort.name);
+    }
     const auto own = cohort.metadata.find(file.table.header[j]);
     if (own == cohort.metadata.end()) continue;
     const Column joined = file.table.columns[j].select(join.rows);

@@ -37,6 +37,14 @@ TEST_F(RowNumbers, GiveWayToTheNamesBesideThem) {
             expected);
 }
 
+TEST_F(RowNumbers, AreNotTakenForIdsThatAreNumbersToo) {
+  const std::string matrix = ",id,G,H\n0,2,1,2\n1,0,3,4\n2,1,5,6\n";
+  EXPECT_THAT(responses(matrix, "id,response\n1,NR\n2,R\n0,R\n", "rows: samples"),
+              ElementsAre("0=R", "1=NR", "2=R"));
+  EXPECT_THAT(error_of([&] { responses(matrix, ",id,response\n0,1,NR\n1,2,R\n2,0,R\n", "rows: samples"); }),
+              HasSubstr("Name one as 'key'"));
+}
+
 TEST_F(RowNumbers, OfASampleTableAreNotTakenForCells) {
   const Names expected{"0=R", "1=R", "2=NR", "3=NR"};
   const std::string keys = "features: [G, H], sample: sample";
