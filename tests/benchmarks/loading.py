@@ -1,6 +1,6 @@
 """Times loading beside anndata and scanpy: loading.py BENCHMARKS FOLDER CELLS [NAME]...
 
-Files are made in FOLDER if they are absent. Each time is the least of three, with the file in the page cache.
+Files are made in FOLDER if they are absent. Each time is the least of six, with the file in the page cache.
 """
 
 import gzip
@@ -35,6 +35,8 @@ def make_counts(cells: int) -> Any:
 
 
 def make_file(path: Path, cells: int) -> None:
+    if not path.suffix:
+        cells = min(cells, 20_000)  # text is slow to write
     # A dense file stores its zeros, so it has as many values with a tenth of the cells.
     counts = make_counts(cells // 10 if path.name.startswith("dense") else cells)
     barcodes = [f"CELL{i:012}-1" for i in range(counts.shape[0])]
