@@ -14,7 +14,7 @@ demo: build
 
 test: MORE_PACKAGES = dpkg-dev file pybind11-dev python3-anndata python3-dev python3-jsonschema python3-pytest \
   python3-sklearn python3-yaml
-test: MORE_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+test: MORE_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(shell command -v $(PYTHON))
 test: configure
 	cmake --build build --parallel $(JOBS)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure
@@ -30,7 +30,7 @@ benchmark: configure
 	build/tests/phenoproof_benchmarks
 
 compare: MORE_PACKAGES = pybind11-dev python3-dev
-compare: MORE_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+compare: MORE_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(shell command -v $(PYTHON))
 compare: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof phenoproof_benchmarks _core
 	PYTHONPATH=build/python $(PYTHON) tests/benchmarks/compare.py build/inputs $(ARGUMENTS)

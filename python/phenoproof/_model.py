@@ -22,8 +22,8 @@ def annotate(adata: AnnData, annotations: _core.Annotations, key: str) -> pd.Dat
     obs, var, samples, doubts = annotations
     # An earlier call's columns would pass for this one's.
     written = adata.uns.get("phenoproof", {})
-    for table, earlier in written.get(key, {}).items():
-        for name in set(earlier) & set(getattr(adata, table)):
+    for table in ("obs", "var"):
+        for name in set(written.get(key, {}).get(table, [])) & set(getattr(adata, table)):
             del getattr(adata, table)[name]
     add_to_obs(adata, obs)
     repeated = adata.var_names.duplicated(keep=False)

@@ -1,4 +1,4 @@
-"""Times every method through the command and Python, and some tasks beside their peers. See docs/speed.md."""
+"""Times the methods through the command and Python, and some tasks beside their peers. See docs/speed.md."""
 
 import argparse
 import json

@@ -69,8 +69,8 @@ def test_python(installed):
 
 
 def test_own_methods_and_that_a_rebuilt_one_is_refitted(installed):
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed.")
+    if os.system("Rscript -e 'library(glmnet); library(jsonlite)'") != 0:
+        pytest.skip("R, glmnet or jsonlite is not installed.")
     follow("own-methods.md")
     rerun = "build/my_phenoproof run mine.yaml"
     assert "\n0 fits to run" in shell(rerun, ".")

@@ -129,3 +129,10 @@ def test_the_base_that_scanpy_records_is_used(adata, base, scale):
     assert f"values: {scale} " in shell("phenoproof inspect cells.h5ad", ".")
     for cells in (adata, "cells.h5ad"):
         assert f"values taken as {scale} " in phenoproof.run(study_of(cells)).provenance["notes"][0]
+
+
+def test_an_anndata_alone_is_a_cohort_whose_rows_are_samples(adata):
+    study = study_of(adata) | {"train": "main", "test": ["new"]}
+    study["cohorts"]["new"] = adata[:20]
+    samples = phenoproof.run(study).samples
+    assert set(samples.query("cohort == 'new'")["sample"]) == set(adata.obs_names[:20])
