@@ -1,4 +1,4 @@
-"""A study of each method that does much work, as a function of its cells. All but PENCIL's have five folds."""
+"""The methods' studies, each a function of its cells. All but PENCIL's have five folds."""
 
 GENES = [f"G{j}" for j in range(50)]
 ORDERED = {
