@@ -4,7 +4,9 @@
 
 #include <bit>
 #include <cmath>
+#include <numbers>
 
+#include "harness/core/error.hpp"
 #include "harness/expression/moments.hpp"
 
 namespace phenoproof {
@@ -76,6 +78,13 @@ std::optional<Scale> evident_scale(const ValueProfile& profile) {
   if (profile.maximum > kSurelyNotLog) return Scale::linear;
   if (profile.maximum > 1 && profile.maximum < kLargestLog) return Scale::log;
   return {};
+}
+
+Scale scale_of_logs(double base, const std::string& where) {
+  if (base == 0 || std::abs(base - std::numbers::e) < 1e-6) return Scale::log;
+  if (base != 2 && base != 10)
+    throw InputError("{}: its logs are to the base {}, and only e, 2 and 10 can be read.", where, base);
+  return base == 2 ? Scale::log2 : Scale::log10;
 }
 
 bool contradicts(const ValueProfile& profile, Scale declared) {

@@ -24,6 +24,9 @@ ValueProfile profile_values(const Matrix& matrix);
 /// The scale, where it is plain to see. The base of a logarithm is not: `log` stands for any.
 std::optional<Scale> evident_scale(const ValueProfile& profile);
 
+/// By Dataset::log_base. Throws, starting with `where`, unless the base is e, 2 or 10.
+Scale scale_of_logs(double base, const std::string& where);
+
 /// Whether treating such values as `declared` would log them twice, or never.
 bool contradicts(const ValueProfile& profile, Scale declared);
 

@@ -114,9 +114,8 @@ Scale scale_of(const Survey& survey) {
   const MatrixLook& look = survey.matrices[survey.chosen_matrix];
   if (look.name.starts_with("obsm/")) return Scale::features;
   const Scale guess = guess_scale(*look.profile, survey.cohort.genes.size(), !survey.rows_are_cells);
-  const double base =
-      guess == Scale::log && survey.kind == InputKind::h5ad ? h5ad_log_base(survey.request.file) : 0;
-  return base == 2 ? Scale::log2 : base == 10 ? Scale::log10 : guess;
+  if (guess != Scale::log || survey.kind != InputKind::h5ad) return guess;
+  return scale_of_logs(h5ad_log_base(survey.request.file), survey.request.file.string());
 }
 
 bool rows_look_like_cells(const Survey& survey) {

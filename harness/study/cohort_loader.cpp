@@ -1,6 +1,5 @@
 #include "harness/study/cohort_loader.hpp"
 
-#include <numbers>
 #include <numeric>
 #include "harness/core/parallel.hpp"
 #include "harness/expression/moments.hpp"
@@ -15,13 +14,6 @@
 
 namespace phenoproof {
 namespace {
-
-Scale scale_of_logs(double base, const CohortSpec& spec) {
-  if (base == 0 || std::abs(base - std::numbers::e) < 1e-6) return Scale::log;
-  if (base != 2 && base != 10)
-    spec.setting.fail("its logs are to the base {}, and only e, 2 and 10 can be read.", base);
-  return base == 2 ? Scale::log2 : Scale::log10;
-}
 
 Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& other_matrices,
                    double log_base) {
@@ -42,7 +34,7 @@ Scale settle_scale(const Matrix& matrix, const CohortSpec& spec, const Names& ot
         profile.describe(), list_some(kScaleNames, 10), others);
   }
   if (spec.scale) return *spec.scale;
-  return evident == Scale::log ? scale_of_logs(log_base, spec) : *evident;
+  return evident == Scale::log ? scale_of_logs(log_base, spec.setting.where) : *evident;
 }
 
 Matrix with_means_for_missing(const Matrix& matrix, Names& notes, bool kept) {

@@ -136,3 +136,12 @@ def test_an_anndata_alone_is_a_cohort_whose_rows_are_samples(adata):
     study["cohorts"]["new"] = adata[:20]
     samples = phenoproof.run(study).samples
     assert set(samples.query("cohort == 'new'")["sample"]) == set(adata.obs_names[:20])
+
+
+def test_another_base_is_refused_by_inspect_as_by_a_run(adata):
+    adata.X = adata.X.log1p() / np.log(3)
+    adata.uns["log1p"] = {"base": 3}
+    adata.write_h5ad("cells.h5ad")
+    assert "to the base 3" in shell("phenoproof inspect cells.h5ad", ".", status=2)
+    with pytest.raises(phenoproof.InputError, match="to the base 3"):
+        phenoproof.run(study_of(adata))
