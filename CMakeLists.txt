@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(phenoproof VERSION 0.1.0 DESCRIPTION "Tests whether a result that links single cells to patient outcomes holds up"
   LANGUAGES C CXX)
 
@@ -11,7 +11,7 @@ option(PHENOPROOF_FUZZ "Build the fuzzers, under the sanitizers; needs clang" OF
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -10,7 +10,7 @@ set(series ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set_target_properties(phenoproof_shared PROPERTIES OUTPUT_NAME phenoproof EXPORT_NAME phenoproof SOVERSION ${series})
 target_link_libraries(phenoproof_shared PUBLIC fmt::fmt PRIVATE phenoproof_app)
 target_include_directories(phenoproof_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/phenoproof>)
-target_compile_features(phenoproof_shared INTERFACE cxx_std_20)
+target_compile_features(phenoproof_shared INTERFACE cxx_std_23)
 target_compile_options(phenoproof_shared INTERFACE -ffp-contract=off)
 
 install(TARGETS phenoproof)

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(my_phenoproof LANGUAGES CXX)
 
 find_package(phenoproof 0.1 REQUIRED)
