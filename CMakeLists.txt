@@ -2,11 +2,16 @@ cmake_minimum_required(VERSION 4.4)
 project(phenoproof VERSION 0.1.0 DESCRIPTION "Tests whether a result that links single cells to patient outcomes holds up"
   LANGUAGES C CXX)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "phenoproof needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Set CC and CXX to a newer one, and delete ${PROJECT_BINARY_DIR}/CMakeCache.txt. docs/install.md says how to get one.")
+endif()
+
 option(PHENOPROOF_TESTS "Build the tests and benchmarks" ON)
 option(PHENOPROOF_PYTHON "Build the Python package; needs pybind11" OFF)
 option(PHENOPROOF_WERROR "Treat warnings as errors" OFF)
 option(PHENOPROOF_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
-option(PHENOPROOF_FUZZ "Build the fuzzers, under the sanitizers; needs clang" OFF)
+option(PHENOPROOF_FUZZ "Build the fuzzers, under the sanitizers; needs clang 22" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -1,4 +1,5 @@
-# A front for CMake that also installs what is missing. CMAKE_FLAGS is passed to the configure step.
+# A front for CMake that also installs the libraries that are missing. It needs GCC 16 and CMake 4.4.
+# CMAKE_FLAGS is passed to the configure step.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # The one that sees the system's packages.
 PYTHON ?= /usr/bin/python3

@@ -4,9 +4,9 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - c-compiler
-  - cxx-compiler
-  - cmake
+  - gcc_linux-64 >=16
+  - gxx_linux-64 >=16
+  - cmake >=4.4
   - ninja
   - pkg-config
   - cereal

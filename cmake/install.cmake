@@ -13,6 +13,17 @@ target_include_directories(phenoproof_shared INTERFACE $<INSTALL_INTERFACE:${CMA
 target_compile_features(phenoproof_shared INTERFACE cxx_std_23)
 target_compile_options(phenoproof_shared INTERFACE -ffp-contract=off)
 
+# No package can supply the libstdc++ of a GCC that is not the system's, so a copy goes with the program.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6 OUTPUT_VARIABLE runtime
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+file(REAL_PATH ${runtime} runtime)
+if(NOT runtime MATCHES "^/usr/lib")
+  install(FILES ${runtime} DESTINATION ${CMAKE_INSTALL_LIBDIR}/phenoproof RENAME libstdc++.so.6)
+  file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(phenoproof PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_program}/phenoproof)
+  set_target_properties(phenoproof_shared PROPERTIES INSTALL_RPATH $ORIGIN/phenoproof)
+endif()
+
 install(TARGETS phenoproof)
 install(TARGETS phenoproof_shared EXPORT phenoproof-targets)
 install(DIRECTORY app harness DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/phenoproof FILES_MATCHING PATTERN *.hpp)

@@ -88,6 +88,10 @@ def test_the_deb_runs_the_demo_away_from_the_checkout(tmp_path):
         f"cpack --config '{BUILD}/CPackConfig.cmake' -B . && dpkg-deb --extract phenoproof_*.deb root",
         tmp_path,
     )
-    assert "libhdf5" in shell("dpkg-deb --field phenoproof_*.deb Depends", tmp_path)
+    depends = shell("dpkg-deb --field phenoproof_*.deb Depends", tmp_path)
+    assert "libhdf5" in depends
+    # It brings its own libstdc++, or asks for one that has what GCC 16 uses.
+    loaded = re.search(r"libstdc\+\+\.so\.6 => (\S+)", shell("ldd root/usr/bin/phenoproof", tmp_path))[1]
+    assert Path(loaded).is_relative_to(tmp_path) or re.search(r"libstdc\+\+6 \(>= 1[5-9]", depends)
     shell("root/usr/bin/phenoproof demo", tmp_path)
     shell(f"root/usr/bin/phenoproof check results/demo --baseline '{SOURCE}/tests/demo_baseline'", tmp_path)
