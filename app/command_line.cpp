@@ -144,7 +144,7 @@ void add_simulate(CLI::App& app, ExitStatus& status) {
   command.add_flag("--force", request->force, "Replace the file if it exists");
   for (const OptionSpec& spec : simulation_options()) {
     std::string flag = "--" + spec.name;
-    std::replace(flag.begin(), flag.end(), '_', '-');
+    std::ranges::replace(flag, '_', '-');
     const auto set = [request, flag, key = spec.name](const std::string& value) {
       request->options.set({.kind = Setting::Kind::scalar, .key = key, .text = value, .where = flag});
     };

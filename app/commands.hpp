@@ -106,7 +106,7 @@ struct ExportRequest {
 ExitStatus export_command(const ExportRequest& request, const Console& console);
 
 /// The entry that an option names, or the only one.
-const Setting& chosen_entry(const Setting& entries, const std::string& name, const std::string& option);
+const Setting& chosen_entry(const Setting& entries, const std::string& name, const char* option);
 
 struct InspectRequest {
   Path file;

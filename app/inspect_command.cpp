@@ -51,8 +51,8 @@ std::string describe_levels(const Column& column) {
     shown.push_back(text.substr(0, longest) + (text.size() > longest ? "..." : "") +
                     (rows.size() < column.size() ? fmt::format(" ({})", rows[level].size()) : ""));
   }
-  const auto missing = std::count(column.codes().begin(), column.codes().end(), kAbsent);
-  const auto [least, most] = std::minmax_element(numbers.begin(), numbers.end());
+  const auto missing = std::ranges::count(column.codes(), kAbsent);
+  const auto [least, most] = std::ranges::minmax_element(numbers);
   return (rows.size() > most_shown && numbers.size() == rows.size()
               ? fmt::format("numbers from {:g} to {:g}", *least, *most)
               : list_some(shown, rows.size() > most_shown ? 3 : most_shown)) +

@@ -72,11 +72,8 @@ CohortSpec describe_file(const PredictRequest& request, InputFiles& files, const
 std::vector<PinnedFile> inherited_downloads(const Setting& study, const PredictRequest& request) {
   std::vector<PinnedFile> pinned = pinned_files(study);
   std::erase_if(pinned, [&](const PinnedFile& file) {
-    const auto names_it = [&](const std::string& text) {
-      return text.find(file.path.string()) != std::string::npos;
-    };
-    return file.path == request.file.lexically_normal() ||
-           std::any_of(request.overrides.begin(), request.overrides.end(), names_it);
+    const auto names_it = [&](const std::string& text) { return text.contains(file.path.string()); };
+    return file.path == request.file.lexically_normal() || std::ranges::any_of(request.overrides, names_it);
   });
   return pinned;
 }
@@ -93,9 +90,8 @@ CohortSpec oriented(CohortSpec spec, InputFiles& files, const Fitted& fitted) {
   const Names& genes = listed != fitted.model.names.end() ? listed->second : fitted.preprocessing.genes;
   const Names header = distinct(DelimitedReader(file).header());
   if (!genes.empty())
-    spec.genes_in_rows = std::none_of(genes.begin(), genes.end(), [&](const std::string& gene) {
-      return std::binary_search(header.begin(), header.end(), gene);
-    });
+    spec.genes_in_rows = std::ranges::none_of(
+        genes, [&](const std::string& gene) { return std::ranges::binary_search(header, gene); });
   return spec;
 }
 
@@ -179,8 +175,8 @@ Names caveats(const SplitResult& split, const Scored& scored) {
   if (scored.missing_genes > 0)
     notes.push_back(fmt::format("It lacks {} of the model's {}; they count as average.", scored.missing_genes,
                                 count_of(scored.model_genes, "gene")));
-  const auto empty = std::count_if(split.samples.begin(), split.samples.end(),
-                                   [](const SampleResult& sample) { return sample.kept == 0; });
+  const auto empty =
+      std::ranges::count_if(split.samples, [](const SampleResult& sample) { return sample.kept == 0; });
   if (empty > 0 && !split.plan->method->emits.scores_need_no_kept_cells)
     notes.push_back(fmt::format("Every cell was rejected in {}; their score is the neutral one.",
                                 count_of(static_cast<size_t>(empty), "sample")));
@@ -191,7 +187,7 @@ Names caveats(const SplitResult& split, const Scored& scored) {
 
 }  // namespace
 
-const Setting& chosen_entry(const Setting& entries, const std::string& name, const std::string& option) {
+const Setting& chosen_entry(const Setting& entries, const std::string& name, const char* option) {
   if (name.empty() && entries.entries().size() == 1) return entries.items[0];
   if (name.empty()) throw InputError("{} must name one of: {}.", option, list_some(entries.keys(), 20));
   return entries

@@ -113,8 +113,7 @@ void publish(const Results& results, const Provenance& provenance, const RunRequ
 // Published claims are reported even without their data, but never in place of results that the folder has.
 void report_missing_data(const Study& study, const MissingData& missing, const std::string& build,
                          ResultFolder& folder, const Console& console) {
-  if (std::none_of(study.expectations.begin(), study.expectations.end(), std::mem_fn(&Expectation::is_claim)))
-    return;
+  if (std::ranges::none_of(study.expectations, std::mem_fn(&Expectation::is_claim))) return;
   const Results results{.study = study.name,
                         .notes = {missing.what()},
                         .expectations = without_data(study.expectations, missing.what())};

@@ -23,7 +23,7 @@ Indices rows_in_file(const CellRows& run, const Cohort& cohort) {
   if (run.cohort->cells == cohort.cells) return pick(cohort.file_rows, run.rows);
   const Names names = pick(run.cohort->cells, run.rows);
   const Indices rows = Column(cohort.cells).rows_of(Column(names));
-  if (const auto lost = std::find(rows.begin(), rows.end(), kAbsent); lost != rows.end()) {
+  if (const auto lost = std::ranges::find(rows, kAbsent); lost != rows.end()) {
     throw InputError("the data of cohort '{}' no longer has the cell '{}'. Run the study again.",
                      run.key.cohort, names[static_cast<size_t>(lost - rows.begin())]);
   }

@@ -9,7 +9,11 @@ Perturbation cell_order() {
             return [shuffle = level.as_choice({"reversed", "random"}) == 1](Recipe& recipe) {
               const auto reorder = [shuffle](const Cells& cells, Random random) {
                 Indices order = all_indices(cells.size());
-                shuffle ? random.shuffle(order) : std::reverse(order.begin(), order.end());
+                if (shuffle) {
+                  random.shuffle(order);
+                } else {
+                  std::ranges::reverse(order);
+                }
                 return cells.select(order);
               };
               recipe.learner_edits.push_back(

@@ -6,7 +6,7 @@ namespace {
 TrainingOutcomes reverse_classes(TrainingOutcomes known, const Random& /*random*/) {
   OutcomeType& type = known.outcomes.type;
   const size_t last = type.classes.size() - 1;
-  std::reverse(type.classes.begin(), type.classes.end());
+  std::ranges::reverse(type.classes);
   type.positive = last - type.positive;
   for (double& value : known.outcomes.values) value = static_cast<double>(last) - value;
   return known;

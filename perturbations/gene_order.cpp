@@ -9,10 +9,10 @@ namespace {
 Indices order_genes(const std::string& order, const Preprocessing& chosen, Random& random) {
   if (order == "random") return random.permutation(chosen.genes.size());
   Indices ascending = all_indices(chosen.genes.size());
-  std::reverse(ascending.begin(), ascending.end());
+  std::ranges::reverse(ascending);
   if (order.starts_with("name")) ascending = order_of(chosen.genes);
   if (order.starts_with("mean")) ascending = order_of(chosen.scaling.means);
-  if (order.ends_with("descending")) std::reverse(ascending.begin(), ascending.end());
+  if (order.ends_with("descending")) std::ranges::reverse(ascending);
   return ascending;
 }
 

@@ -24,7 +24,7 @@ namespace py = pybind11;
 void run_interruptibly(const std::function<void()>& work) {
   static std::mutex turn;
   const py::gil_scoped_release unlocked;
-  const std::lock_guard lock(turn);
+  const std::scoped_lock lock(turn);
   set_interrupted(false);
   std::future<void> done = std::async(std::launch::async, work);
   while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {

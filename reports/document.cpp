@@ -11,7 +11,7 @@ namespace {
 
 std::string one_line(std::string_view text) {
   std::string line = printable(text);
-  std::replace(line.begin(), line.end(), '\n', ' ');
+  std::ranges::replace(line, '\n', ' ');
   return line;
 }
 
@@ -23,10 +23,8 @@ std::string escape_markdown(std::string_view text) {
   std::string escaped;
   for (size_t i = 0; i < line.size(); ++i) {
     const bool emphasis = line[i] == '_' && !(in_word(i - 1) && in_word(i + 1));
-    const bool block = i == 0 && line.size() > 1 &&
-                       std::string_view("#+-").find(line[0]) != std::string_view::npos && !in_word(1);
-    if (emphasis || block || std::string_view("\\`*[]<>|&~$").find(line[i]) != std::string_view::npos)
-      escaped += '\\';
+    const bool block = i == 0 && line.size() > 1 && std::string_view("#+-").contains(line[0]) && !in_word(1);
+    if (emphasis || block || std::string_view("\\`*[]<>|&~$").contains(line[i])) escaped += '\\';
     escaped += line[i];
   }
   return escaped;

@@ -174,7 +174,7 @@ std::vector<ComparisonRow> differences_from_baselines(const Results& results, co
                      row.finding.p,         row.finding.p_adjusted,  row.finding.n};
     }
     if (row.method != method || !position_of(results.baselines, row.versus)) continue;
-    const auto same = std::find_if(closest.begin(), closest.end(), [&](const ComparisonRow& other) {
+    const auto same = std::ranges::find_if(closest, [&](const ComparisonRow& other) {
       return std::tie(other.cohort, other.split, other.output) == std::tie(row.cohort, row.split, row.output);
     });
     if (same == closest.end()) {

@@ -95,7 +95,7 @@ std::string grid_cell(std::string_view tag, Verdict verdict, const std::string& 
   // In the order of Verdict. They tell the verdicts apart without colour.
   static const Names signs{"=", "~", "!", "±", "?", "·"};
   std::string word = name_of(verdict);
-  std::replace(word.begin(), word.end(), '_', ' ');
+  std::ranges::replace(word, '_', ' ');
   return fmt::format(R"(<{0} class="{1}" title="{2}"><b>{3}</b><i> {4}</i></{0}>)", tag, name_of(verdict),
                      escape_markup(detail), signs[static_cast<size_t>(verdict)], word);
 }

@@ -16,7 +16,7 @@ void Pivot::set(const Names& row, const std::string& column, const std::string& 
 
 std::vector<Names> Pivot::table() const {
   std::vector<Names> table{row_headings_};
-  table[0].insert(table[0].end(), columns_.begin(), columns_.end());
+  table[0].append_range(columns_);
   for (const Names& row : rows_) {
     Names& line = table.emplace_back(row);
     const std::map<std::string, std::string>& cells = cells_.at(row);

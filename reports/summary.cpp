@@ -277,7 +277,7 @@ Section overlaps(const MetricIndex& metrics) {
   for (const MetricSeries& series : metrics.all()) {
     const MetricRow& row = series.first();
     const bool has_labels = metrics.find(row.key, "jaccard", kRejectedLabel) != nullptr;
-    const bool other_cells = row.key.perturbation.find("annotation") != std::string::npos;
+    const bool other_cells = row.key.perturbation.contains("annotation");
     if (row.metric == "jaccard" && row.key.split == kTrain && (has_labels || other_cells))
       pivot.set(level_of(row.key), row.output, describe_row(series.median(), false));
   }

@@ -24,7 +24,7 @@ class MeanDifference : public Method {
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& /*options*/,
             const FitContext& /*context*/) const override {
     const std::vector<bool> positive = outcomes.positives();
-    const double positives = static_cast<double>(std::count(positive.begin(), positive.end(), true));
+    const double positives = static_cast<double>(std::ranges::count(positive, true));
     const double negatives = static_cast<double>(positive.size()) - positives;
     std::vector<double> weights(input.genes.size());
     for (size_t cell = 0; cell < positive.size(); ++cell) {

@@ -4,19 +4,19 @@ namespace phenoproof {
 
 void Annotation::count_genes(const Indices& columns) {
   genes_listed = columns.size();
-  genes_found = columns.size() - static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent));
+  genes_found = columns.size() - static_cast<size_t>(std::ranges::count(columns, kAbsent));
 }
 
 Column Annotation::as_column() const {
   Names levels = types;
   levels.push_back(kUnknownType);
   Indices known = codes;
-  std::replace(known.begin(), known.end(), kAbsent, static_cast<uint32_t>(types.size()));
+  std::ranges::replace(known, kAbsent, static_cast<uint32_t>(types.size()));
   return {levels, known};
 }
 
 uint32_t sole_best(std::span<const float> scores) {
-  const auto best = std::max_element(scores.begin(), scores.end());
+  const auto best = std::ranges::max_element(scores);
   return best != scores.end() && std::count(best, scores.end(), *best) == 1
              ? static_cast<uint32_t>(best - scores.begin())
              : kAbsent;

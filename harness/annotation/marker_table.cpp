@@ -15,8 +15,7 @@ constexpr float kLeastMeanScore = 0.25F;
 Indices found_among(const Names& names, const Names& listed, const Indices& columns) {
   Indices found;
   for (const std::string& name : distinct(names)) {
-    const auto position =
-        static_cast<uint32_t>(std::lower_bound(listed.begin(), listed.end(), name) - listed.begin());
+    const auto position = static_cast<uint32_t>(std::ranges::lower_bound(listed, name) - listed.begin());
     if (columns[position] != kAbsent) found.push_back(position);
   }
   return found;
@@ -78,8 +77,7 @@ TypeScores score_types(const Cells& cells, const MarkerTable& table, MarkerScore
   SparseRow row;
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     values.read(cell, row);
-    result.marked.push_back(
-        std::any_of(row.columns.begin(), row.columns.end(), [&](uint32_t gene) { return marks[gene] > 0; }));
+    result.marked.push_back(std::ranges::any_of(row.columns, [&](uint32_t gene) { return marks[gene] > 0; }));
   }
   return result;
 }
@@ -111,8 +109,7 @@ Annotation annotate(const Cells& cells, const MarkerTable& table, MarkerScore sc
   Annotation annotation = scored.blank;
   annotation.codes.assign(cells.size(), kAbsent);
   for (const Indices& members : group_positions(clusters, clusters.size())) {
-    if (std::none_of(members.begin(), members.end(), [&](uint32_t cell) { return scored.marked[cell]; }))
-      continue;
+    if (std::ranges::none_of(members, [&](uint32_t cell) { return scored.marked[cell]; })) continue;
     std::vector<double> sums(annotation.types.size());
     for (const uint32_t cell : members)
       std::transform(sums.begin(), sums.end(), scored.scores.row(cell), sums.begin(), std::plus());

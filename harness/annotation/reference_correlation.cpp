@@ -128,7 +128,7 @@ Annotation annotate(const Cells& cells, const LabelledReference& reference) {
       const Indices& members = contests[k].second;
       const std::vector<std::vector<float>> scores = correlator.score(members, types);
       for (size_t i = 0; i < members.size(); ++i) {
-        const float best = *std::max_element(scores[i].begin(), scores[i].end());
+        const float best = std::ranges::max(scores[i]);
         const Indices close =
             indices_where(types.size(), [&](size_t t) { return scores[i][t] >= best - kCloseToBest; });
         if (const uint32_t winner = sole_best(scores[i]); winner != kAbsent)
@@ -140,7 +140,7 @@ Annotation annotate(const Cells& cells, const LabelledReference& reference) {
     for (uint32_t cell = 0; cell < left.size(); ++cell) {
       if (!left[cell].empty()) next[left[cell]].push_back(cell);
     }
-    contests.assign(next.begin(), next.end());
+    contests.assign_range(next);
   }
   return annotation;
 }

@@ -10,7 +10,7 @@ namespace {
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> costs(to.size() + 1);
-  std::iota(costs.begin(), costs.end(), size_t{0});
+  std::ranges::iota(costs, size_t{0});
   for (const char letter : from) {
     size_t diagonal = costs[0]++;
     for (size_t j = 1; j <= to.size(); ++j) {
@@ -29,11 +29,10 @@ std::string suggest(std::string_view found, const std::vector<std::string>& vali
   const std::string wanted = lower_case(found);
   const auto distance = [&](const std::string& name) {
     const std::string candidate = lower_case(name);
-    const bool contains = candidate.find(wanted) != std::string::npos;
+    const bool contains = candidate.contains(wanted);
     return std::pair(contains && wanted.size() > 2 ? 1 : edit_distance(wanted, candidate), candidate.size());
   };
-  const auto nearest = std::min_element(
-      valid.begin(), valid.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+  const auto nearest = std::ranges::min_element(valid, {}, distance);
   return fmt::format("The nearest is '{}'. Valid: {}.", *nearest, list_some(valid, 20));
 }
 

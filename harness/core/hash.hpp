@@ -16,8 +16,7 @@ struct Digest {
   uint64_t low = 0;
 
   std::string hex() const;
-  auto operator<=>(const Digest&) const =
-      default;  // NOLINT(modernize-use-nullptr): misreads the defaulted operator
+  auto operator<=>(const Digest&) const = default;
 };
 
 /// Hashes a sequence of values. Each is hashed with its length, so ("ab", "c") differs from ("a", "bc").
@@ -28,7 +27,8 @@ class Hasher {
 
   /// Integers hash by value, whatever their width.
   template <class Number>
-  requires std::is_arithmetic_v<Number> || std::is_enum_v<Number> Hasher& add(Number number) {
+    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  Hasher& add(Number number) {
     using Wide = std::conditional_t<std::is_floating_point_v<Number>, double, int64_t>;
     const auto wide = static_cast<Wide>(number);
     return add(std::string_view(reinterpret_cast<const char*>(&wide), sizeof wide));

@@ -20,7 +20,7 @@ inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 inline Indices all_indices(size_t count) {
   Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0U);
+  std::ranges::iota(indices, 0U);
   return indices;
 }
 
@@ -37,7 +37,7 @@ Indices indices_where(size_t count, Predicate wanted) {
 template <class Key>
 Indices order_by(size_t count, Key key) {
   Indices order = all_indices(count);
-  std::stable_sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
+  std::ranges::stable_sort(order, [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
   return order;
 }
 
@@ -56,7 +56,7 @@ std::vector<Item> pick(const std::vector<Item>& items, const Indices& positions)
 
 template <class Item>
 void append(std::vector<Item>& to, const std::vector<Item>& from) {
-  to.insert(to.end(), from.begin(), from.end());
+  to.append_range(from);
 }
 
 /// For each of `count` positions, where it stands in `positions`, or kAbsent.
@@ -79,8 +79,8 @@ inline std::vector<Indices> group_positions(const Indices& codes, size_t count) 
 
 template <class Item>
 std::vector<Item> distinct(std::vector<Item> items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
   return items;
 }
 

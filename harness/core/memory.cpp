@@ -28,7 +28,7 @@ double group_limit() {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    if (!unified && !line.contains(":memory:")) continue;
     Path folder = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
     for (const std::string& part : split_words("./" + line.substr(line.rfind(':') + 1), "/")) {
       folder /= part;

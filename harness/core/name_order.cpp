@@ -17,9 +17,10 @@ void sort_names_from(size_t start, std::span<KeyedName> keyed, const Names& name
   constexpr size_t fewest_to_key = 8;
   constexpr size_t deepest = 256;
   if (keyed.size() < fewest_to_key || start >= deepest) {
-    return std::sort(keyed.begin(), keyed.end(), [&](const KeyedName& a, const KeyedName& b) {
+    std::ranges::sort(keyed, [&](const KeyedName& a, const KeyedName& b) {
       return std::tie(names[a.position], a.position) < std::tie(names[b.position], b.position);
     });
+    return;
   }
   for (KeyedName& own : keyed) {
     const std::string& name = names[own.position];
@@ -27,7 +28,7 @@ void sort_names_from(size_t start, std::span<KeyedName> keyed, const Names& name
     for (size_t k = start; k < start + kKeyBytes; ++k)
       own.key = own.key << 8U | (k < name.size() ? static_cast<unsigned char>(name[k]) : 0U);
   }
-  std::sort(keyed.begin(), keyed.end(), [](const KeyedName& a, const KeyedName& b) { return a.key < b.key; });
+  std::ranges::sort(keyed, {}, &KeyedName::key);
   for (size_t first = 0, end = 0; first < keyed.size(); first = end) {
     while (end < keyed.size() && keyed[end].key == keyed[first].key) ++end;
     if (end - first > 1)
@@ -40,7 +41,7 @@ void sort_names_from(size_t start, std::span<KeyedName> keyed, const Names& name
 
 Indices order_of_names(const Names& names) {
   Indices order = all_indices(names.size());
-  if (std::is_sorted(names.begin(), names.end())) return order;
+  if (std::ranges::is_sorted(names)) return order;
   std::vector<KeyedName> keyed;
   keyed.reserve(names.size());
   for (const uint32_t position : order) keyed.push_back({0, position});

@@ -29,7 +29,7 @@ struct Block {
   size_t size() const { return end - begin; }
   Indices indices() const {
     Indices indices(size());
-    std::iota(indices.begin(), indices.end(), static_cast<uint32_t>(begin));
+    std::ranges::iota(indices, static_cast<uint32_t>(begin));
     return indices;
   }
 };

@@ -21,7 +21,7 @@ Progress::~Progress() {
 
 void Progress::advance(double work, size_t items) {
   if (stream_ == nullptr) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   work_ += work;
   items_ += items;
   const double share = std::clamp(work_ / total_work_, 0.0, 1.0);

@@ -49,8 +49,8 @@ std::string printable(std::string_view text) {
   using boost::locale::conv::utf_to_utf;
   std::u32string letters = utf_to_utf<char32_t>(text.data(), text.data() + text.size());
   // XML has no place for U+FFFE and U+FFFF either.
-  std::replace_if(
-      letters.begin(), letters.end(),
+  std::ranges::replace_if(
+      letters,
       [](char32_t c) { return (c < ' ' && c != '\n') || (c >= 0x7f && c < 0xa0) || (c | 1U) == 0xffff; },
       U' ');
   return utf_to_utf<char>(letters);
@@ -81,7 +81,7 @@ std::string count_of(size_t count, std::string_view noun) {
 }
 
 std::optional<size_t> position_of(const Names& names, std::string_view name) {
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) return {};
   return static_cast<size_t>(found - names.begin());
 }

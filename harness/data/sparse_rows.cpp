@@ -43,7 +43,7 @@ void SparseRows::append(std::span<const SparseRows> parts) {
   parallel_for(parts.size(), [&](size_t i) {
     const SparseRows& part = parts[i];
     if (narrow()) {
-      std::copy(part.narrow_columns_.begin(), part.narrow_columns_.end(), narrow_columns_.data() + firsts[i]);
+      std::ranges::copy(part.narrow_columns_, narrow_columns_.data() + firsts[i]);
     } else {
       set_columns(firsts[i], part.wide_columns_);
     }
@@ -53,14 +53,14 @@ void SparseRows::append(std::span<const SparseRows> parts) {
 
 void SparseRows::set_columns(size_t first_entry, std::span<const uint32_t> columns) {
   if (narrow()) {
-    std::copy(columns.begin(), columns.end(), narrow_columns_.data() + first_entry);
+    std::ranges::copy(columns, narrow_columns_.data() + first_entry);
   } else {
-    std::copy(columns.begin(), columns.end(), wide_columns_.data() + first_entry);
+    std::ranges::copy(columns, wide_columns_.data() + first_entry);
   }
 }
 
 void SparseRows::set_values(size_t first_entry, std::span<const float> values) {
-  std::copy(values.begin(), values.end(), values_.data() + first_entry);
+  std::ranges::copy(values, values_.data() + first_entry);
 }
 
 void SparseRows::read(size_t index, SparseRow& row) const {
@@ -137,7 +137,7 @@ ColumnCounts count_columns(const std::vector<size_t>& starts, const Column* entr
         sorted &= std::exchange(last, column) <= column;
       }
     }
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     for (size_t j = 0; j < columns; ++j) counted.starts[j + 1] += counts[j];
     counted.rows_sorted &= sorted;
   });

@@ -15,8 +15,7 @@ namespace {
 
 Indices complete_cases(const std::vector<Numbers>& variables) {
   return indices_where(variables[0].size(), [&](size_t i) {
-    return std::none_of(variables.begin(), variables.end(),
-                        [&](const Numbers& values) { return std::isnan(values[i]); });
+    return std::ranges::none_of(variables, [&](const Numbers& values) { return std::isnan(values[i]); });
   });
 }
 

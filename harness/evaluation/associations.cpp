@@ -209,8 +209,7 @@ Rows associate(const std::vector<const SplitResult*>& runs) {
   std::vector<const Selection*> selections;
   for (const SplitResult* run : runs) {
     if (run->cross_validated()) held_out.insert(run->plan->key.method);
-    if (std::count(selections.begin(), selections.end(), run->plan->selection) == 0)
-      selections.push_back(run->plan->selection);
+    if (!std::ranges::contains(selections, run->plan->selection)) selections.push_back(run->plan->selection);
   }
   std::vector<const SplitResult*> usable = runs;
   std::erase_if(usable, [&](const SplitResult* run) {

@@ -77,7 +77,7 @@ Labelling by_clone(Labelling labelling, size_t least_size) {
   for (const Indices& clone : labelling.clones) {
     Indices votes(labelling.labels.size());
     for (const uint32_t cell : clone) ++votes[labelling.groups[cell]];
-    groups.push_back(static_cast<uint32_t>(std::max_element(votes.begin(), votes.end()) - votes.begin()));
+    groups.push_back(static_cast<uint32_t>(std::ranges::max_element(votes) - votes.begin()));
     rows.push_back(cells.rows[clone[0]]);
   }
   labelling.cells = {cells.cohort, rows, pooled_rows(cells, labelling.clones), Scale::log, cells.genes};
@@ -215,13 +215,13 @@ class Describer {
     const Indices named = match_genes({inputs_.genes}, genes_);
     for (size_t k = 0; k < named.size(); ++k) {
       named[k] == kAbsent ? note(fmt::format("there is no gene {}.", inputs_.genes[k]))
-                          : void(all.push_back({inputs_.genes[k], "gene", {}}));
+                          : all.push_back({inputs_.genes[k], "gene", {}});
     }
     Indices columns = named;
     std::erase(columns, kAbsent);
     for (const Indices& markers : markers_) {
       for (size_t k = 0; k < std::min(markers.size(), kProfiledMarkers); ++k) {
-        if (std::count(columns.begin(), columns.end(), markers[k]) > 0) continue;
+        if (std::ranges::contains(columns, markers[k])) continue;
         columns.push_back(markers[k]);
         all.push_back({genes_.symbol(markers[k]), "marker", {}});
       }
@@ -241,7 +241,7 @@ class Describer {
       return row.feature == feature.name && row.key.cohort == cohort.name;
     };
     if (results_.cohorts.at(cohort.name).embedding.empty() ||
-        std::any_of(results_.profiles.begin(), results_.profiles.end(), is_listed))
+        std::ranges::any_of(results_.profiles, is_listed))
       return;
     for (const uint32_t cell : labelling_.embedded) {
       if (feature.values[cell] != 0)
@@ -263,8 +263,7 @@ class Describer {
       if (compared) sides[inside ? 0 : 1].push_back(feature.values[cell]);
     }
     if (sides[0].empty()) return;
-    const auto detected =
-        std::count_if(sides[0].begin(), sides[0].end(), [](double value) { return value > 0; });
+    const auto detected = std::ranges::count_if(sides[0], [](double value) { return value > 0; });
     ProfileRow row{key(group),
                    feature.name,
                    feature.kind,

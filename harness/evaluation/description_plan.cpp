@@ -46,7 +46,7 @@ DescriptionPlan plan_description(const Study& study, StudyData& data) {
     if (spec.genes) inputs.genes = read_gene_list(*spec.genes, cohort, data.files());
   }
   const auto has_clones = [](const auto& entry) { return entry.first->cells.cohort->clones.size() > 0; };
-  if (spec.least_clone_size > 0 && std::none_of(plan.begin(), plan.end(), has_clones))
+  if (spec.least_clone_size > 0 && std::ranges::none_of(plan, has_clones))
     study.resolved.at("describe").at("clones").fail("no cohort that is described has 'clones'.");
   if (spec.requested && plan.empty())
     study.resolved.at("describe").fail("it needs a training cohort of counts, linear values or logs.");

@@ -104,7 +104,7 @@ void add_expression(const Cells& cells, const Units& units, bool paired, Differe
   Numbers sizes(units.size());
   for (const Numbers& gene : counts)
     std::transform(gene.begin(), gene.end(), sizes.begin(), sizes.begin(), std::plus());
-  if (genes.empty() || std::count(sizes.begin(), sizes.end(), 0) > 0 || distinct(units.outcomes).size() < 2) {
+  if (genes.empty() || std::ranges::contains(sizes, 0) || distinct(units.outcomes).size() < 2) {
     row.finding = {.n = units.size(), .status = "few_patients"};
     rows.push_back(row);
     return;

@@ -26,7 +26,7 @@ auto gather(size_t count, const Make& make) {
   std::vector<decltype(make(size_t{0}))> parts(count);
   parallel_for(count, [&](size_t i) { parts[i] = make(i); });
   decltype(make(size_t{0})) rows;
-  for (auto& part : parts) std::move(part.begin(), part.end(), std::back_inserter(rows));
+  for (auto& part : parts) std::ranges::move(part, std::back_inserter(rows));
   return rows;
 }
 
@@ -63,7 +63,7 @@ Names note_ignored_seeds(const Study& study, const SplitsByKey& by_key) {
       return run->has_meaningful_scores() && encode(*run->parts[0]) == encode(*runs[0]->parts[0]);
     };
     if (runs.size() > 1 && runs[0]->plan->uses_seed && method.sources.empty() &&
-        std::all_of(runs.begin(), runs.end(), same)) {
+        std::ranges::all_of(runs, same)) {
       notes.push_back(
           fmt::format("{}: the seed had no effect, so its replicates measure no noise.", method.name));
     }

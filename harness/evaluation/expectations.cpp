@@ -136,8 +136,7 @@ std::vector<ExpectationRow> check_expectations(const std::vector<Expectation>& e
                                            ? std::vector{match_label(expectation, results)}
                                        : expectation.verdicts.empty() ? match_figures(expectation, metrics)
                                                                       : match_verdicts(expectation, results);
-    const bool met =
-        std::all_of(matches.begin(), matches.end(), [](const Match& match) { return match.met; });
+    const bool met = std::ranges::all_of(matches, [](const Match& match) { return match.met; });
     Names found;
     for (const Match& match : matches) {
       if (match.met == met) found.push_back(match.found);

@@ -12,7 +12,7 @@ Finding normal_finding(double value, double variance, size_t n);
 
 /// Fills each row's adjusted p, within the rows that agree in the member `family`.
 template <class Row>
-void adjust_findings(std::vector<Row>& rows, std::string Row::*family, Adjustment adjustment) {
+void adjust_findings(std::vector<Row>& rows, std::string Row::* family, Adjustment adjustment) {
   std::map<std::string, std::vector<Finding*>> families;
   for (Row& row : rows) families[row.*family].push_back(&row.finding);
   for (const auto& [name, findings] : families) {

@@ -28,7 +28,7 @@ void add_outcomes(const Cells& cells, const std::string& endpoint, const Outcome
     if (!std::isnan(value)) by_sample[{cells.sample(i), cells.patient(i)}].push_back(value);
   }
   for (const auto& [codes, values] : by_sample) {
-    const bool same = std::count(values.begin(), values.end(), values[0]) == std::ssize(values);
+    const bool same = std::ranges::count(values, values[0]) == std::ssize(values);
     OutcomeRow& row = rows.emplace_back(OutcomeRow{cohort.name, cohort.samples.levels()[codes.first],
                                                    cohort.patients.levels()[codes.second], endpoint, "",
                                                    same ? values[0] : mean(values)});
@@ -129,9 +129,7 @@ std::vector<OutcomeRow> list_outcomes(const std::vector<SplitResult>& splits) {
   // Another choice of cells repeats most samples; the unperturbed one comes first and is kept.
   const auto key = [](const OutcomeRow& row) { return std::tie(row.cohort, row.endpoint, row.sample); };
   rows = pick(rows, order_by(rows.size(), [&](uint32_t i) { return key(rows[i]); }));
-  rows.erase(
-      std::unique(rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return key(a) == key(b); }),
-      rows.end());
+  rows.erase(std::ranges::unique(rows, {}, key).begin(), rows.end());
   return rows;
 }
 
@@ -149,8 +147,8 @@ std::vector<AnnotationRows> list_annotations(const std::vector<SplitResult>& spl
 
 std::vector<FractionRow> list_fractions(const Selection& selection) {
   const std::vector<Setting>& steps = selection.spec->prepare;
-  if (std::none_of(steps.begin(), steps.end(),
-                   [](const Setting& step) { return step.key == "fractions" || step.key == "deconvolve"; }))
+  if (std::ranges::none_of(
+          steps, [](const Setting& step) { return step.key == "fractions" || step.key == "deconvolve"; }))
     return {};
   const Cells& cells = selection.cells;
   const FeatureTable table = FeatureTable::of(cells.matrix, cells.gene_names().names);
@@ -197,9 +195,8 @@ void list_embeddings(const Plan& plan, Results& results) {
     }
     results.cohorts[cohort.name].embedding = embedding->name;
     const std::optional<Outcomes>& outcomes = planned.selection->outcomes;
-    const auto split = std::find_if(plan.splits.begin(), plan.splits.end(), [&](const PlannedSplit& own) {
-      return own.selection == planned.selection;
-    });
+    const auto split = std::ranges::find_if(
+        plan.splits, [&](const PlannedSplit& own) { return own.selection == planned.selection; });
     for (size_t i = 0; i < embedding->rows.size(); ++i) {
       const uint32_t row = embedding->rows[i];
       const double value = outcomes ? outcomes->values[row] : kMissing;

@@ -68,8 +68,7 @@ Observations Observations::feature(size_t output) const {
 }
 
 Observations Observations::averaged_by(const Indices& keys) const {
-  std::vector<Indices> groups =
-      group_positions(keys, keys.empty() ? 0 : *std::max_element(keys.begin(), keys.end()) + 1);
+  std::vector<Indices> groups = group_positions(keys, keys.empty() ? 0 : std::ranges::max(keys) + 1);
   std::erase(groups, Indices{});
   Indices firsts;
   for (const Indices& group : groups) firsts.push_back(group[0]);

@@ -33,7 +33,7 @@ std::vector<bool> paired(const std::vector<bool>& positive, bool side, const Ind
   std::vector<bool> flags;
   for (size_t i = 0; i < positive.size(); ++i) {
     flags.push_back(positive[i] == side &&
-                    (groups.empty() || std::binary_search(opposed.begin(), opposed.end(), groups[i])));
+                    (groups.empty() || std::ranges::binary_search(opposed, groups[i])));
   }
   return flags;
 }

@@ -37,9 +37,9 @@ const std::string kShuffle = "shuffle outcomes";
 void shuffle_links(Recipe& link, const Names& judged_patients, const Random& first_replicate) {
   const Names& own = link.train->cells.cohort->patients.levels();
   const auto is_judged = [&](const std::string& name) {
-    return std::binary_search(judged_patients.begin(), judged_patients.end(), name);
+    return std::ranges::binary_search(judged_patients, name);
   };
-  if (std::none_of(own.begin(), own.end(), is_judged)) {
+  if (std::ranges::none_of(own, is_judged)) {
     link.stream = first_replicate;
   } else if (link.method->info().learns) {
     const auto shuffle = [shuffler = std::make_shared<const OutcomeShuffler>(*link.train)](
@@ -80,8 +80,7 @@ Numbers draws_of(const NullDistribution& null, size_t position, const Graph& gra
 }
 
 double share_as_high(const Numbers& draws, double observed) {
-  const auto as_high =
-      std::count_if(draws.begin(), draws.end(), [&](double value) { return value >= observed - 1e-12; });
+  const auto as_high = std::ranges::count_if(draws, [&](double value) { return value >= observed - 1e-12; });
   return std::isnan(observed) ? kMissing
                               : static_cast<double>(as_high + 1) / static_cast<double>(draws.size() + 1);
 }
@@ -118,8 +117,8 @@ std::vector<MetricRow> permutation_rows(const SplitResult& split, const NullPlan
   const auto found = nulls.find(split.plan->key.with_replicate(0));
   if (found == nulls.end()) return {};
   const NullDistribution& null = found->second;
-  const bool failed = std::any_of(null.draws.begin(), null.draws.end(),
-                                  [&](Step<NullDraw> draw) { return graph.result(draw) == nullptr; });
+  const bool failed =
+      std::ranges::any_of(null.draws, [&](Step<NullDraw> draw) { return graph.result(draw) == nullptr; });
   const Numbers observed = headline_values(observe(split));
   const Names outputs = split.plan->type.headlines();
   const auto count = static_cast<double>(null.draws.size());

@@ -12,7 +12,7 @@ namespace {
 // Platt's targets stop short of 0 and 1, which keeps the slope finite on separated scores.
 LinearFit fit_platt(const Observations& observed) {
   const std::vector<bool> positive = observed.in_class(observed.type.positive);
-  const auto positives = static_cast<double>(std::count(positive.begin(), positive.end(), true));
+  const auto positives = static_cast<double>(std::ranges::count(positive, true));
   const double negatives = static_cast<double>(positive.size()) - positives;
   Numbers targets;
   for (const bool is_positive : positive)

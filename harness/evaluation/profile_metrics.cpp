@@ -17,14 +17,13 @@ std::vector<MetricRow> judge_feature(const Observations& own, const std::string&
   Numbers correlations;
   Numbers errors;
   const Indices folds = own.cross_validated() ? own.folds : Indices(own.size());
-  for (const Indices& fold :
-       group_positions(folds, folds.empty() ? 0 : *std::max_element(folds.begin(), folds.end()) + 1)) {
+  for (const Indices& fold : group_positions(folds, folds.empty() ? 0 : std::ranges::max(folds) + 1)) {
     if (fold.size() < kFewestToCorrelate) continue;
     const Numbers truth = pick(own.truth, fold);
     const Numbers scores = pick(own.scores[0], fold);
     Numbers misses = differences(scores, truth);
     for (double& miss : misses) miss = std::abs(miss);
-    const auto [least, most] = std::minmax_element(truth.begin(), truth.end());
+    const auto [least, most] = std::ranges::minmax_element(truth);
     correlations.push_back(pearson(scores, truth));
     errors.push_back(*least < *most ? mean(misses) / (*most - *least) : kMissing);
   }

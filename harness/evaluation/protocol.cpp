@@ -120,9 +120,7 @@ Names describe_methods(const Study& study, const Plan& plan) {
 }
 
 Names describe_statistics(const Study& study, const Plan& plan) {
-  const auto any_split = [&](const auto& test) {
-    return std::any_of(plan.splits.begin(), plan.splits.end(), test);
-  };
+  const auto any_split = [&](const auto& test) { return std::ranges::any_of(plan.splits, test); };
   const bool folds = any_split([](const PlannedSplit& split) { return split.key.split == kCrossValidated; });
   Names sentences;
   if (folds)

@@ -28,9 +28,8 @@ RankAnalysis analyse_ranks(const SplitResult& split) {
           split.parts[observed.cross_validated() ? observed.folds[i] : 0]->prediction.thresholds;
       if (!thresholds.empty())
         ++calls[std::min(names.size() - 1,
-                         static_cast<size_t>(
-                             std::lower_bound(thresholds.begin(), thresholds.end(), observed.scores[0][i]) -
-                             thresholds.begin()))];
+                         static_cast<size_t>(std::ranges::lower_bound(thresholds, observed.scores[0][i]) -
+                                             thresholds.begin()))];
     }
     for (const auto& [call, count] : calls)
       analysis.confusions.push_back({split.plan->key, names[rank], names[call], count});

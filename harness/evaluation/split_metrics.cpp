@@ -85,8 +85,7 @@ std::vector<MetricRow> count_rows(const SplitResult& result) {
     add("kept_fraction",
         static_cast<double>(cells - result.count_label(kRejected)) / static_cast<double>(cells), cells);
     add("samples_all_rejected",
-        std::count_if(result.samples.begin(), result.samples.end(),
-                      [](const SampleResult& sample) { return sample.kept == 0; }),
+        std::ranges::count_if(result.samples, [](const SampleResult& sample) { return sample.kept == 0; }),
         result.samples.size());
   }
   add("samples_scored", result.samples.size(), result.samples.size() + result.unscored_samples);

@@ -54,15 +54,14 @@ void sort_by_name(SplitResult& result) {
 
 bool rejects_all(const Scored& part) {
   const std::vector<int16_t>& labels = part.prediction.labels;
-  return !labels.empty() && std::count(labels.begin(), labels.end(), kRejected) == std::ssize(labels);
+  return !labels.empty() && std::ranges::count(labels, kRejected) == std::ssize(labels);
 }
 
 std::string status_of(const SplitResult& result) {
   const auto any_part = [&](const auto& test) {
-    return std::any_of(result.parts.begin(), result.parts.end(),
-                       [&](const Scored* part) { return test(*part); });
+    return std::ranges::any_of(result.parts, [&](const Scored* part) { return test(*part); });
   };
-  const auto unfitted = std::find_if(result.parts.begin(), result.parts.end(), [](const Scored* part) {
+  const auto unfitted = std::ranges::find_if(result.parts, [](const Scored* part) {
     return part->prediction.sample_scores.empty() && !part->prediction.status.empty();
   });
   if (result.rows.empty())

@@ -46,7 +46,7 @@ struct SplitResult {
   }
   bool has_labels() const { return !cells.labels.empty(); }
   size_t count_label(int16_t label) const {
-    return static_cast<size_t>(std::count(cells.labels.begin(), cells.labels.end(), label));
+    return static_cast<size_t>(std::ranges::count(cells.labels, label));
   }
 };
 

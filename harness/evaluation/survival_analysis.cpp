@@ -26,8 +26,7 @@ Numbers per_deviation(Numbers values) {
 Observations on_one_scale(Observations observed) {
   std::map<uint32_t, Indices> folds;
   for (uint32_t i = 0; i < observed.folds.size(); ++i) folds[observed.folds[i]].push_back(i);
-  if (std::any_of(folds.begin(), folds.end(),
-                  [](const auto& fold) { return fold.second.size() < kFewestToStandardise; }))
+  if (std::ranges::any_of(folds, [](const auto& fold) { return fold.second.size() < kFewestToStandardise; }))
     return observed;
   for (const auto& [fold, members] : folds) {
     for (Numbers& scores : observed.scores) {
@@ -123,8 +122,7 @@ struct SurvivalAnalyst {
 
   void add_adjusted(FeatureTable terms) const {
     const Indices known = indices_where(scores.size(), [&](size_t i) {
-      return std::none_of(terms.values.begin(), terms.values.end(),
-                          [&](const Numbers& term) { return std::isnan(term[i]); });
+      return std::ranges::none_of(terms.values, [&](const Numbers& term) { return std::isnan(term[i]); });
     });
     terms = terms.select_rows(known);
     const Survival among = survival.select(known);

@@ -31,8 +31,8 @@ void decide(const std::vector<Numbers>& distances, const VerdictRule& rule, Verd
       if (i != j || replicates == 1) across.push_back(distances[i][replicates + j]);
     }
   }
-  const bool defined = std::none_of(distances.begin(), distances.end(), [](const Numbers& line) {
-    return std::any_of(line.begin(), line.end(), [](double distance) { return std::isnan(distance); });
+  const bool defined = std::ranges::none_of(distances, [](const Numbers& line) {
+    return std::ranges::any_of(line, [](double distance) { return std::isnan(distance); });
   });
   row.seed_noise = rule.uses_seed ? seed_noise(distances, replicates) : 0;
   row.effect =

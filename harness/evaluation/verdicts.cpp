@@ -59,17 +59,15 @@ class LevelJudge {
   bool perturbed() const { return plan_.key.perturbation != kUnperturbed; }
 
   void add_labels() {
-    const bool any_kept = std::any_of(runs_.begin(), runs_.end(), [](const SplitResult* run) {
-      return run->count_label(kRejected) < run->rows.size();
-    });
+    const bool any_kept = std::ranges::any_of(
+        runs_, [](const SplitResult* run) { return run->count_label(kRejected) < run->rows.size(); });
     add("labels", {.is_overlap = true},
         [&](size_t i, size_t j) { return any_kept ? label_distance(*runs_[i], *runs_[j]) : kMissing; });
   }
 
   void add_genes() {
-    const bool any_chosen = std::any_of(runs_.begin(), runs_.end(), [](const SplitResult* run) {
-      return !run->rows.empty() && !run->parts[0]->genes.empty();
-    });
+    const bool any_chosen = std::ranges::any_of(
+        runs_, [](const SplitResult* run) { return !run->rows.empty() && !run->parts[0]->genes.empty(); });
     add("genes", {.is_overlap = true},
         [&](size_t i, size_t j) { return any_chosen ? gene_distance(*runs_[i], *runs_[j]) : kMissing; });
   }
@@ -97,8 +95,7 @@ class LevelJudge {
 
  private:
   bool any_meaningful() const {
-    return std::any_of(runs_.begin(), runs_.end(),
-                       [](const SplitResult* run) { return run->has_meaningful_scores(); });
+    return std::ranges::any_of(runs_, [](const SplitResult* run) { return run->has_meaningful_scores(); });
   }
 
   void add(const std::string& aspect, VerdictRule rule,

@@ -34,8 +34,7 @@ Places nearest_landmarks(const FloatMatrix& coordinates, const FloatMatrix& land
   Places places;
   for (const std::vector<Neighbour>& nearest : nearest_among(coordinates, landmarks, kNearest)) {
     Indices& own = places.emplace_back(nearest.size());
-    std::transform(nearest.begin(), nearest.end(), own.begin(),
-                   [](const Neighbour& neighbour) { return neighbour.point; });
+    std::ranges::transform(nearest, own.begin(), [](const Neighbour& neighbour) { return neighbour.point; });
   }
   return places;
 }

@@ -65,8 +65,7 @@ std::vector<Numbers> null_scores(const std::vector<Member>& all, const Indices& 
       for (size_t k = 0; k < sizes.size(); ++k) {
         for (size_t dealt = members.size(); dealt < sizes[k]; ++dealt) {
           std::swap(deck[dealt], deck[dealt + own.below(all.size() - dealt)]);
-          members.insert(std::upper_bound(members.begin(), members.end(), all[deck[dealt]]),
-                         all[deck[dealt]]);
+          members.insert(std::ranges::upper_bound(members, all[deck[dealt]], std::less()), all[deck[dealt]]);
           weight += all[deck[dealt]].weight;
         }
         scores[k][draw] = enrichment_score(members, weight, all.size());
@@ -107,13 +106,13 @@ std::vector<Enrichment> preranked_gsea(const Numbers& statistics, const GeneSets
   std::vector<Enrichment> results(sets.size());
   parallel_for(sets.size(), [&](size_t set) {
     std::vector<Member> members = pick(genes, sets[set]);
-    std::sort(members.begin(), members.end());
+    std::ranges::sort(members, std::less());
     const double score = enrichment_score(members, weight_of(members), genes.size());
     double alike = 0;
     double as_far = 0;
     double sum = 0;
-    for (const double null : nulls[static_cast<size_t>(
-             std::lower_bound(sizes.begin(), sizes.end(), members.size()) - sizes.begin())]) {
+    for (const double null :
+         nulls[static_cast<size_t>(std::ranges::lower_bound(sizes, members.size()) - sizes.begin())]) {
       const double toward = score >= 0 ? null : -null;
       alike += static_cast<double>(toward >= 0);
       as_far += static_cast<double>(toward >= std::abs(score));

@@ -49,7 +49,7 @@ class Matcher {
     }
   }
 
-  bool complete() const { return std::count(found_.begin(), found_.end(), kAbsent) == 0; }
+  bool complete() const { return !std::ranges::contains(found_, kAbsent); }
   Indices found() && { return std::move(found_); }
 
  private:

@@ -101,9 +101,8 @@ GeneReference GeneReference::select(const Indices& genes) && {
 GeneReference learn_reference(const Profiles& profiles, ReferencePoints points) {
   const auto rows = static_cast<double>(profiles.rows());
   GeneReference reference;
-  for (Spread spread : summarise_columns<Spread>(profiles, [](Spread&sum, uint32_t, double value) {
-         sum += {1, value};
-       })) {
+  for (Spread spread :
+       summarise_columns<Spread>(profiles, [](Spread& sum, uint32_t, double value) { sum += {1, value}; })) {
     spread += {rows - spread.count};
     const double deviation = rows > 1 ? std::sqrt(spread.squares / (rows - 1)) : 0;
     reference.means.push_back(spread.mean);

@@ -105,8 +105,7 @@ struct RankSums {
 RankSums sum_ranks(std::span<uint64_t> keys, const Numbers& sizes, double cells) {
   sort_keys(keys);
   const double zeros = cells - static_cast<double>(keys.size());
-  const auto negatives =
-      static_cast<size_t>(std::lower_bound(keys.begin(), keys.end(), key_of(0, 0)) - keys.begin());
+  const auto negatives = static_cast<size_t>(std::ranges::lower_bound(keys, key_of(0, 0)) - keys.begin());
   const double zero_rank = static_cast<double>(negatives) + (zeros - cells) / 2;
   RankSums sums{sizes, zeros * zero_rank * zero_rank};
   for (double& deviation : sums.deviations) deviation *= zero_rank;
@@ -196,7 +195,7 @@ std::vector<std::vector<Marker>> find_markers(const Matrix& matrix, Scale scale,
       marker.p = two_sided_normal_p(marker.z);
       marker.p_adjusted = std::min(1.0, marker.p * static_cast<double>(genes.size()));
     }
-    std::sort(markers[group].begin(), markers[group].end(), [&](const Marker& a, const Marker& b) {
+    std::ranges::sort(markers[group], [&](const Marker& a, const Marker& b) {
       return a.fold_change != b.fold_change ? a.fold_change > b.fold_change : genes[a.gene] < genes[b.gene];
     });
   });

@@ -55,7 +55,7 @@ Profiles widened(const Matrix& matrix) {
     thread_local SparseRow narrow;
     matrix.read(row, narrow);
     entries.columns.swap(narrow.columns);
-    entries.values.assign(narrow.values.begin(), narrow.values.end());
+    entries.values.assign_range(narrow.values);
   };
   return {matrix.rows(), read, {matrix.background().begin(), matrix.background().end()}};
 }

@@ -14,7 +14,7 @@ Indices choose_genes(const Cells& cells, size_t count) {
     return most_variable(moments.variances, cells.genes.size());
   }
   // Logs of arrays and of CPM can be negative, and then have no mean-variance trend on a log scale.
-  const bool negative = *std::min_element(moments.minima.begin(), moments.minima.end()) < 0;
+  const bool negative = std::ranges::min(moments.minima) < 0;
   return most_variable(negative ? moments.variances : standardised_variances(cells.matrix, moments), count);
 }
 
@@ -23,7 +23,7 @@ Indices find_by_name(const Cells& cells, const Names& genes) {
   const Indices column_of = invert(cells.genes, sorted.size());
   Indices columns;
   for (const std::string& gene : genes) {
-    const auto found = std::lower_bound(sorted.begin(), sorted.end(), gene);
+    const auto found = std::ranges::lower_bound(sorted, gene);
     const bool present = found != sorted.end() && *found == gene;
     columns.push_back(present ? column_of[static_cast<size_t>(found - sorted.begin())] : kAbsent);
   }
@@ -48,9 +48,7 @@ bool scales_alone(const Cells& cells, const Preprocessing& preprocessing, ScaleB
 
 Preprocessed preprocess(const Cells& cells, const Preprocessing& preprocessing, ScaleBy scale_by) {
   Indices columns = find_by_name(cells, preprocessing.genes);
-  const auto missing = [&] {
-    return static_cast<size_t>(std::count(columns.begin(), columns.end(), kAbsent));
-  };
+  const auto missing = [&] { return static_cast<size_t>(std::ranges::count(columns, kAbsent)); };
   const size_t not_by_name = missing();
   if (not_by_name > 0 && cells.scale != Scale::features)
     columns = match_genes({preprocessing.genes, preprocessing.other_names}, cells.gene_names());

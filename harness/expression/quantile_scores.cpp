@@ -46,7 +46,7 @@ Numbers scores_of_row(Numbers values, const Numbers& quantiles, const Indices& c
   const auto count = static_cast<double>(values.size());
   const double deviation = std::sqrt((squares - sum * sum / count) / (count - 1));
   for (double& score : scores) {
-    const auto [begin, end] = std::equal_range(values.begin(), values.end(), score);
+    const auto [begin, end] = std::ranges::equal_range(values, score);
     score = (normalised(begin - values.begin(), end - values.begin()) - sum / count) / deviation;
   }
   return scores;

@@ -37,7 +37,7 @@ SetScores score_rows(const Profiles& profiles, const SetMembers& members, Descri
 }
 
 const Numbers& as_they_are(size_t /*position*/, const Profile& /*row*/, const Numbers& values) {
-  return values;
+  return values;  // NOLINT(bugprone-return-const-ref-from-parameter): the caller holds them
 }
 
 double sum_over(const Numbers& values, const Indices& set) {
@@ -148,8 +148,7 @@ SetScores module_scores(const Profiles& profiles, const GeneSets& sets, const Ge
 
 SetScores all_detected(const Profiles& profiles, const GeneSets& sets) {
   return score_rows(profiles, SetMembers(sets), as_they_are, [](const Numbers& values, const Indices& set) {
-    return std::all_of(set.begin(), set.end(), [&](uint32_t member) { return values[member] > 0; }) ? 1.0
-                                                                                                    : 0.0;
+    return std::ranges::all_of(set, [&](uint32_t member) { return values[member] > 0; }) ? 1.0 : 0.0;
   });
 }
 

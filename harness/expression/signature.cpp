@@ -145,7 +145,7 @@ SignatureScores score_signature(const Profiles& values, const GeneNames& genes, 
   SignatureScores result;
   bool enough = true;
   for (const Indices& side : lookup.sides) {
-    const size_t used = side.size() - static_cast<size_t>(std::count(side.begin(), side.end(), kAbsent));
+    const size_t used = side.size() - static_cast<size_t>(std::ranges::count(side, kAbsent));
     const double least = scoring.score == SetScore::positive ? 1 : scoring.min_coverage;
     enough = enough && (side.empty() ||
                         (used > 0 && static_cast<double>(used) >= least * static_cast<double>(side.size())));

@@ -74,8 +74,7 @@ struct Biology {
 
 Biology make_biology(const SimulationOptions& options, const Random& root) {
   Biology biology;
-  for (const State& state : kStates)
-    biology.genes.insert(biology.genes.end(), state.markers.begin(), state.markers.end());
+  for (const State& state : kStates) biology.genes.append_range(state.markers);
   biology.genes = distinct(biology.genes);
   const size_t marker_count = biology.genes.size();
   while (biology.genes.size() < options.genes)
@@ -254,8 +253,7 @@ Dataset simulate_cohort(const SimulationOptions& options) {
       dataset.cells.push_back(options.bulk ? part.columns["sample"][cell]
                                            : fmt::format("{}_{:05}", part.columns["sample"][cell], cell + 1));
     }
-    for (const auto& [name, values] : part.columns)
-      columns[name].insert(columns[name].end(), values.begin(), values.end());
+    for (const auto& [name, values] : part.columns) columns[name].append_range(values);
     part = {};
   }
   for (const auto& [name, values] : columns) dataset.metadata[name] = Column(values);

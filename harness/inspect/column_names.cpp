@@ -37,7 +37,7 @@ std::string squeezed(std::string_view name) { return fmt::format("{}", fmt::join
 
 std::optional<size_t> first_word_among(std::string_view name, const Names& words) {
   const Names own = words_of(name);
-  const auto found = std::find_first_of(words.begin(), words.end(), own.begin(), own.end());
+  const auto found = std::ranges::find_first_of(words, own);
   return found != words.end() ? std::optional(static_cast<size_t>(found - words.begin())) : std::nullopt;
 }
 
@@ -52,7 +52,7 @@ std::optional<size_t> rank_as_patient(std::string_view name) {
 
 std::optional<size_t> rank_as_cell_type(std::string_view name) {
   if (squeezed(name) == "celltype") return 0;
-  if (squeezed(name).find("celltype") != std::string::npos) return first_word_among(name, {"major"}) ? 1 : 2;
+  if (squeezed(name).contains("celltype")) return first_word_among(name, {"major"}) ? 1 : 2;
   if (squeezed(name) == "bulklabels") return 2;
   const std::optional<size_t> rank = first_word_among(
       name, {"annotation", "annotations", "lineage", "cluster", "clusters", "leiden", "louvain", "snn"});

@@ -15,7 +15,7 @@ std::optional<Hdf5Object> stored_values(const Hdf5Object& file, const std::strin
                                   : matrix == "X" ? Names{"X", "matrix"}
                                                   : Names{matrix}) {
     if (!file.has(place)) continue;
-    const Hdf5Object object = file.child(place);
+    Hdf5Object object = file.child(place);
     if (!object.is_group()) return object;
     if (object.has("data")) return object.child("data");
   }
@@ -47,6 +47,7 @@ std::optional<ValueProfile> skim_matrix(const Hdf5Object& file, const std::strin
     if (const std::optional<Hdf5Object> values = stored_values(file, name)) return skim_values(*values);
   } catch (const InputError&) {
     // A matrix that cannot be read matters only if it is chosen, and its reader then says why.
+    return {};
   }
   return {};
 }

@@ -26,7 +26,7 @@ Names classes_in(const Column& column) {
     const auto same = [&](const std::string& other) { return same_label(level, other); };
     if (!means_missing(level) &&
         !position_of({"unknown", "ne", "notevaluable", "notavailable", "nd", "na"}, squeezed(level)) &&
-        level != "." && std::none_of(classes.begin(), classes.end(), same))
+        level != "." && std::ranges::none_of(classes, same))
       classes.push_back(level == "rejected" ? "Rejected" : level);
   }
   return classes;
@@ -34,7 +34,7 @@ Names classes_in(const Column& column) {
 
 Names those_among(Names classes, const Names& words) {
   std::erase_if(classes, [&](const std::string& name) {
-    return std::none_of(words.begin(), words.end(), [&](const std::string& word) {
+    return std::ranges::none_of(words, [&](const std::string& word) {
       return same_label(parse_number(name) ? name : squeezed(name), word);
     });
   });
@@ -134,7 +134,7 @@ OutcomeGuess as_classes(const std::string& name, const Names& classes) {
 
 bool holds_only_numbers(const Column& column, double least) {
   NumberReader reader;
-  return std::all_of(column.levels().begin(), column.levels().end(), [&](const std::string& level) {
+  return std::ranges::all_of(column.levels(), [&](const std::string& level) {
     return means_missing(level) || reader.read(level).value_or(kMissing) >= least;
   });
 }
@@ -153,13 +153,12 @@ std::optional<OutcomeGuess> as_outcome(const std::string& name, const Column& co
 // os_months goes with os_event, and a bare `status` with any time.
 std::string event_for(const std::string& time, const Table& metadata) {
   return best_column(metadata, [&](const std::string& name, const Column& column) -> std::optional<size_t> {
-    const bool flags =
-        std::all_of(column.levels().begin(), column.levels().end(), [](const std::string& level) {
-          return means_missing(level) ||
-                 !those_among({level.substr(0, level.find(':'))},
-                              {"0", "1", "true", "false", "dead", "alive", "deceased", "living"})
-                      .empty();
-        });
+    const bool flags = std::ranges::all_of(column.levels(), [](const std::string& level) {
+      return means_missing(level) ||
+             !those_among({level.substr(0, level.find(':'))},
+                          {"0", "1", "true", "false", "dead", "alive", "deceased", "living"})
+                  .empty();
+    });
     if (!suggests_event(name) || !flags) return {};
     if (words_of(name)[0] == words_of(time)[0]) return 0;
     return suggests_event(words_of(name)[0]) || words_of(name)[0] == "vital" ? std::optional<size_t>(1)

@@ -11,7 +11,7 @@ namespace {
 std::string yaml_scalar(const std::string& text) {
   const bool plain =
       !text.empty() && text[0] != '-' && text[0] != '.' && lower_case(text) != "null" &&
-      std::all_of(text.begin(), text.end(), [](unsigned char letter) {
+      std::ranges::all_of(text, [](unsigned char letter) {
         return std::isalnum(letter) != 0 || letter == '_' || letter == '/' || letter == '.' || letter == '-';
       });
   return plain ? text : fmt::format("{:?}", text);

@@ -30,8 +30,7 @@ bool has_missing_values(const Matrix& matrix) {
   SparseRow row;
   for (size_t cell = 0; cell < matrix.rows(); ++cell) {
     matrix.read(cell, row);
-    if (std::any_of(row.values.begin(), row.values.end(), [](float value) { return std::isnan(value); }))
-      return true;
+    if (std::ranges::any_of(row.values, [](float value) { return std::isnan(value); })) return true;
   }
   return false;
 }
@@ -142,7 +141,7 @@ Setting reading_keys(const Survey& survey) {
   keys.set(survey.pattern.empty() ? Setting::scalar("path", full_path(survey.request.file))
                                   : Setting::scalar("files", survey.pattern));
   const std::string& matrix = survey.matrices[survey.chosen_matrix].name;
-  if (survey.matrices.size() > 1 || matrix == "raw" || matrix.find('/') != std::string::npos)
+  if (survey.matrices.size() > 1 || matrix == "raw" || matrix.contains('/'))
     keys.set(Setting::scalar("matrix", matrix));
   if (survey.layout && survey.layout->features) {
     keys.set(*survey.layout->features);

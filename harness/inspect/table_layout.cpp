@@ -38,8 +38,8 @@ size_t count_likely_genes(const Names& names) {
   return indices_where(names.size(),
                        [&](size_t i) {
                          const std::string name = lower_case(names[i]);
-                         return std::any_of(starts.begin(), starts.end(),
-                                            [&](const auto& start) { return name.starts_with(start); });
+                         return std::ranges::any_of(
+                             starts, [&](const auto& start) { return name.starts_with(start); });
                        })
       .size();
 }

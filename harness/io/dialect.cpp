@@ -40,8 +40,8 @@ std::vector<RowShape> shapes_of(const std::deque<TextRecord>& records, char sepa
   return shapes;
 }
 
-size_t median_of(std::vector<RowShape> shapes, size_t RowShape::*field) {
-  std::sort(shapes.begin(), shapes.end(), [&](const auto& a, const auto& b) { return a.*field < b.*field; });
+size_t median_of(std::vector<RowShape> shapes, size_t RowShape::* field) {
+  std::ranges::sort(shapes, {}, field);
   return shapes[shapes.size() / 2].*field;
 }
 
@@ -77,16 +77,14 @@ void align_header(const std::vector<RowShape>& shapes, Reading& reading) {
 
 Reading try_separator(const std::deque<TextRecord>& records, char separator) {
   const std::vector<RowShape> shapes = shapes_of(records, separator);
-  const size_t margin = std::min_element(shapes.begin(), shapes.end(), [](const auto& a, const auto& b) {
-                          return a.margin < b.margin;
-                        })->margin;
+  const size_t margin = std::ranges::min(shapes, {}, &RowShape::margin).margin;
   const size_t typical = std::max(median_of(shapes, &RowShape::filled) - margin,
                                   std::min<size_t>(median_of(shapes, &RowShape::width), 2));
   const auto is_title = [&](size_t row) {
     const std::string& text = records[row].text;
     // R heads a table of one column with a single name.
     const bool lone_name = typical == 2 && shapes[row].width == 1 && !text.starts_with('#') &&
-                           (text.starts_with('"') || text.find(' ') == std::string::npos);
+                           (text.starts_with('"') || !text.contains(' '));
     // An empty corner cell below it shows that it is a title after all.
     const bool above_header = row + 1 < shapes.size() && shapes[row + 1].margin > margin;
     return (!lone_name || above_header) && is_title_width(shapes[row].filled - margin, typical);

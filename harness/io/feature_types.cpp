@@ -26,8 +26,7 @@ Names kinds_among(const Names& values) {
 
 Names FeatureTypes::choices() const {
   Names names = kinds_among(types);
-  std::stable_partition(names.begin(), names.end(),
-                        [](const std::string& name) { return name == kGeneExpression; });
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == kGeneExpression; });
   if (const Names kinds = kinds_among(genomes); kinds.size() > 1) append(names, kinds);
   return names;
 }

@@ -72,8 +72,7 @@ Renames read_renames(const Path& path) {
   for (size_t row = 0; row < present.size(); ++row) {
     for (const std::string& symbol : split_words(former[row], "|,")) {
       // A symbol that has passed to another gene would match the wrong one.
-      if (!std::binary_search(present.levels().begin(), present.levels().end(), symbol))
-        renames.emplace_back(symbol, present[row]);
+      if (!std::ranges::binary_search(present.levels(), symbol)) renames.emplace_back(symbol, present[row]);
     }
   }
   return distinct(renames);

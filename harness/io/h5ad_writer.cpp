@@ -27,14 +27,14 @@ void write_column(const Hdf5Object& frame, const std::string& name, const Column
   // Text such as 007, or 1.1 beside 1.10, is a name, and would not survive as a number.
   const auto is_number = [](const std::string& text) {
     const std::optional<double> number = parse_number(text);
-    return number && (text.find('.') != std::string::npos || fmt::format("{}", *number) == text);
+    return number && (text.contains('.') || fmt::format("{}", *number) == text);
   };
   std::vector<int8_t> flags;
   for (size_t i = 0; i < column.size() && (column[i] == "true" || column[i] == "false"); ++i)
     flags.push_back(column[i] == "true" ? 1 : 0);
   if (flags.size() == column.size()) {
     encoded(frame.add_flags(name, flags), "array");
-  } else if (std::all_of(column.levels().begin(), column.levels().end(), is_number) &&
+  } else if (std::ranges::all_of(column.levels(), is_number) &&
              distinct(numbers_in(Column(column.levels()), name)).size() == column.levels().size()) {
     encoded(frame.add_dataset(name, numbers_in(column, name)), "array");
   } else {
@@ -89,7 +89,7 @@ void write_matrix(const Hdf5Object& group, const Matrix& matrix) {
     std::vector<float> values;
     while (i < matrix.rows() && values.size() < size_t{1} << 18U) {
       matrix.read(i++, row);
-      columns.insert(columns.end(), row.columns.begin(), row.columns.end());
+      columns.append_range(row.columns);
       append(values, row.values);
     }
     indices.write(first, columns);
@@ -153,7 +153,7 @@ void write_h5ad(const Path& path, const Cohort& cohort) {
 }
 
 std::string as_column_name(std::string name) {
-  std::replace(name.begin(), name.end(), '/', '_');
+  std::ranges::replace(name, '/', '_');
   return name.empty() || name == "." ? "unnamed" : name;
 }
 

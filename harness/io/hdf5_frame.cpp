@@ -1,5 +1,7 @@
 #include "harness/io/hdf5_frame.hpp"
 
+#include <utility>
+
 #include "harness/core/error.hpp"
 
 namespace phenoproof {
@@ -8,7 +10,7 @@ namespace {
 Indices read_codes(const Hdf5Object& codes, size_t categories) {
   Indices checked;
   for (const int64_t code : codes.read<int64_t>()) {
-    if ((code < -1 && code != kMissingInR) || code >= static_cast<int64_t>(categories))
+    if ((code < -1 && code != kMissingInR) || std::cmp_greater_equal(code, categories))
       throw InputError("{}: it has the code {}, but only {} categories.", codes.where(), code, categories);
     checked.push_back(code < 0 ? kAbsent : static_cast<uint32_t>(code));
   }

@@ -22,7 +22,7 @@ void end_as_bad_input(int /*signal*/) {
 Hdf5Guard::Hdf5Guard(const std::string& message, size_t seconds)
     : line_("error: " + printable(message) + "\n") {
   guarded_line = &line_;
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = end_as_bad_input;
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &earlier_[i]);
   sigevent event{};

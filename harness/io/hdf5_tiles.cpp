@@ -168,8 +168,8 @@ std::span<const float> Hdf5Tiles::Reader::values(const Sides& corner) {
       values = numbers;
     } else {
       values_.resize(numbers.size());
-      std::transform(numbers.begin(), numbers.end(), values_.begin(),
-                     [](Number number) { return static_cast<float>(number); });
+      std::ranges::transform(numbers, values_.begin(),
+                             [](Number number) { return static_cast<float>(number); });
       values = values_;
     }
   });
@@ -184,8 +184,7 @@ std::span<const uint32_t> Hdf5Tiles::Reader::positions(const Sides& corner) {
       positions = {reinterpret_cast<const uint32_t*>(numbers.data()), numbers.size()};
     } else {
       positions_.resize(numbers.size());
-      std::transform(numbers.begin(), numbers.end(), positions_.begin(),
-                     [](Number number) { return as_position(number); });
+      std::ranges::transform(numbers, positions_.begin(), [](Number number) { return as_position(number); });
       positions = positions_;
     }
   });

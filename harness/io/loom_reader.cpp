@@ -12,7 +12,7 @@ namespace {
 // Version 2 writes what is not ASCII as in XML: &#947; for a gamma.
 Names unescaped(Names texts) {
   for (std::string& text : texts) {
-    if (text.find("&#") == std::string::npos) continue;
+    if (!text.contains("&#")) continue;
     std::string escaped;
     for (const char letter : text) escaped += letter == '<' ? "&lt;" : std::string{letter};
     pugi::xml_document document;

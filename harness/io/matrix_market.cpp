@@ -22,7 +22,7 @@ class LineBlocks {
   void next(LargeVector<char>& text) {
     constexpr size_t block_size = size_t{1} << 20U;
     text.resize(rest_.size() + block_size + 1);
-    std::copy(rest_.begin(), rest_.end(), text.begin());
+    std::ranges::copy(rest_, text.begin());
     const size_t count = bytes_.read(text.data() + rest_.size(), block_size);
     text.resize(rest_.size() + count);
     if (count < block_size && !text.empty()) text.push_back('\n');
@@ -133,7 +133,7 @@ struct MarketEntries {
 
   void parse(const LargeVector<char>& text, const MarketHeader& header) {
     const char* const end = text.data() + text.size();
-    genes.resize(static_cast<size_t>(std::count(text.begin(), text.end(), '\n')));
+    genes.resize(static_cast<size_t>(std::ranges::count(text, '\n')));
     size_t count = 0;
     for (const char* at = text.data(); at < end; ++at) {
       const char* const start = at;

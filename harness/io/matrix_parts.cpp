@@ -1,6 +1,7 @@
 #include "harness/io/matrix_parts.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "harness/core/error.hpp"
 #include "harness/core/parallel.hpp"
@@ -72,9 +73,8 @@ void check_finite(std::span<const float> values, const std::string& where) {
   for (const float value : values)
     any |= static_cast<unsigned>(!(std::abs(value) <= std::numeric_limits<float>::max()));
   if (any == 0) return;
-  throw InputError(
-      "{}: it holds {}. A matrix cannot have missing or infinite values.", where,
-      *std::find_if(values.begin(), values.end(), [](float value) { return !std::isfinite(value); }));
+  throw InputError("{}: it holds {}. A matrix cannot have missing or infinite values.", where,
+                   *std::ranges::find_if(values, [](float value) { return !std::isfinite(value); }));
 }
 
 void check_indices(std::span<const uint32_t> indices, size_t columns, const std::string& where) {
@@ -83,13 +83,13 @@ void check_indices(std::span<const uint32_t> indices, size_t columns, const std:
   for (const uint32_t index : indices) any |= static_cast<unsigned>(is_outside(index));
   if (any == 0) return;
   throw InputError("{}: the file is corrupt: index {} is outside the matrix.", where,
-                   static_cast<int32_t>(*std::find_if(indices.begin(), indices.end(), is_outside)));
+                   static_cast<int32_t>(*std::ranges::find_if(indices, is_outside)));
 }
 
 std::vector<size_t> checked_offsets(std::span<const int64_t> offsets, size_t rows, size_t stored,
                                     const std::string& where) {
-  if (offsets.size() != rows + 1 || offsets[0] != 0 || !std::is_sorted(offsets.begin(), offsets.end()) ||
-      static_cast<size_t>(offsets.back()) > stored)
+  if (offsets.size() != rows + 1 || offsets[0] != 0 || !std::ranges::is_sorted(offsets) ||
+      std::cmp_greater(offsets.back(), stored))
     throw InputError("{}: the file is corrupt: its offsets (indptr) do not fit its shape and values.", where);
   return {offsets.begin(), offsets.end()};
 }

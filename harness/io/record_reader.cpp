@@ -19,7 +19,7 @@ size_t unclosed_quote(std::string_view text, size_t from) {
   constexpr std::string_view separators = ",;\t|";
   for (size_t at = text.find('"', from); at != std::string_view::npos; at = text.find('"', at + 1)) {
     const size_t before = at == 0 ? std::string_view::npos : text.find_last_not_of(' ', at - 1);
-    if (before == std::string_view::npos || separators.find(text[before]) != std::string_view::npos ||
+    if (before == std::string_view::npos || separators.contains(text[before]) ||
         (text[before] == '"' && before + 1 < at)) {
       const size_t open = std::exchange(at, closing_quote(text, at, separators));
       if (at == std::string_view::npos) return open;
@@ -31,9 +31,7 @@ size_t unclosed_quote(std::string_view text, size_t from) {
 }  // namespace
 
 size_t closing_quote(std::string_view text, size_t open, std::string_view separators) {
-  const auto ends_field = [&](size_t at) {
-    return at == text.size() || separators.find(text[at]) != std::string_view::npos;
-  };
+  const auto ends_field = [&](size_t at) { return at == text.size() || separators.contains(text[at]); };
   bool in_escaped_pair = false;
   for (size_t at = text.find('"', open + 1); at != std::string_view::npos; at = text.find('"', at + 1)) {
     const bool doubled = text.substr(at + 1).starts_with('"');
@@ -86,7 +84,7 @@ bool RecordReader::append_line(TextRecord& record) {
     if (line_feed_ <= position_) line_feed_ = buffer_.find('\n', position_);
     std::string_view rest = std::string_view(buffer_).substr(position_, line_feed_ - position_);
     rest = rest.substr(0, rest.find('\r'));
-    if (rest.find('\0') != std::string_view::npos) {
+    if (rest.contains('\0')) {
       throw InputError(
           "{}:{}: this is not UTF-8 text. It may be a workbook, or packed by a program other than gzip. Save "
           "it as CSV UTF-8.",

@@ -121,7 +121,7 @@ std::string Setting::canonical() const {
     parts.push_back(is_map() ? fmt::format("{:?}: {}", item.key, item.canonical()) : item.canonical());
   }
   if (kind == Kind::list) return fmt::format("[{}]", fmt::join(parts, ", "));
-  std::sort(parts.begin(), parts.end());
+  std::ranges::sort(parts);
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 

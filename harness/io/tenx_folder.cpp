@@ -45,8 +45,9 @@ std::optional<std::string> name_besides(const Path& file, const std::string& wor
 }
 
 bool belongs_to(const Path& matrix, const std::optional<std::string>& name) {
-  return name && std::any_of(kMatrixWords.begin(), kMatrixWords.end(),
-                             [&](const std::string& word) { return name_besides(matrix, word) == name; });
+  return name && std::ranges::any_of(kMatrixWords, [&](const std::string& word) {
+           return name_besides(matrix, word) == name;
+         });
 }
 
 // A series may give one list for all its samples. That is taken if no matrix has its name.
@@ -60,10 +61,10 @@ Path find_companion(const Path& matrix, const Names& words, bool may_be_shared) 
   }
   std::vector<Path> unclaimed;
   for (const std::string& word : words) {
-    std::copy_if(lists.begin(), lists.end(), std::back_inserter(unclaimed), [&](const Path& file) {
+    std::ranges::copy_if(lists, std::back_inserter(unclaimed), [&](const Path& file) {
       const std::optional<std::string> name = name_besides(file, word);
-      return name && std::none_of(matrices.begin(), matrices.end(),
-                                  [&](const Path& other) { return belongs_to(other, name); });
+      return name &&
+             std::ranges::none_of(matrices, [&](const Path& other) { return belongs_to(other, name); });
     });
   }
   if (unclaimed.size() == 1 && (may_be_shared || matrices.size() == 1)) return unclaimed[0];
@@ -75,8 +76,7 @@ Path find_companion(const Path& matrix, const Names& words, bool may_be_shared) 
 // A tab, unless an id is followed by something else: names themselves may hold commas and spaces.
 char list_separator(const std::string& line) {
   const size_t at = line.find_first_of(",; ");
-  return line.find('\t') == std::string::npos && at != std::string::npos && line.starts_with("ENS") ? line[at]
-                                                                                                    : '\t';
+  return !line.contains('\t') && at != std::string::npos && line.starts_with("ENS") ? line[at] : '\t';
 }
 
 // The first columns of a list with no heading. Those that it lacks are empty.
@@ -145,7 +145,7 @@ MatrixFolder::MatrixFolder(const Path& path) : matrix(matrix_file_or_itself(path
 }
 
 std::string MatrixFolder::sample() const {
-  const auto word = std::find_if(kMatrixWords.begin(), kMatrixWords.end(), [&](const std::string& candidate) {
+  const auto word = std::ranges::find_if(kMatrixWords, [&](const std::string& candidate) {
     return name_besides(matrix, candidate).has_value();
   });
   if (std::string name = *name_besides(matrix, *word); !name.empty()) return name;
@@ -170,8 +170,8 @@ Dataset MatrixFolder::read(const std::string& feature_type) const {
   auto [ids, symbols, types] = read_list(features);
   Dataset dataset{.cells = std::move(read_list(barcodes)[0]), .genes = symbols.empty() ? ids : symbols};
   const auto is_named_alike = [&](const Path& list) {
-    return std::any_of(kListWords.begin(), kListWords.end(),
-                       [&](const std::string& word) { return belongs_to(matrix, name_besides(list, word)); });
+    return std::ranges::any_of(
+        kListWords, [&](const std::string& word) { return belongs_to(matrix, name_besides(list, word)); });
   };
   if (ids != dataset.genes) dataset.other_names = std::move(ids);
   dataset.matrix = read_matrix_market(matrix, dataset.cells.size(), dataset.genes.size());

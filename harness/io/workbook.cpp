@@ -104,7 +104,7 @@ bool shows_date(std::string_view format) {
   // Letters in quotes and brackets, and after a backslash, are not part of the pattern.
   for (size_t at = 0; at < format.size(); ++at) {
     const char letter = format[at];
-    if (std::string_view("dDyY").find(letter) != std::string_view::npos) return true;
+    if (std::string_view("dDyY").contains(letter)) return true;
     if (letter == '"' || letter == '[')
       at = std::min(format.find(letter == '[' ? ']' : '"', at + 1), format.size());
     if (letter == '\\') ++at;

@@ -153,7 +153,7 @@ Setting parse_yaml(const std::string& text, const std::string& origin, const std
                              0);
   } catch (const YAML::Exception& error) {
     throw InputError("{}: this is not valid YAML: {}.{}", converter.locate(error.mark, name), error.msg,
-                     text.find("\n\t") != std::string::npos ? " Indent with spaces, not tabs." : "");
+                     text.contains("\n\t") ? " Indent with spaces, not tabs." : "");
   }
 }
 
@@ -162,7 +162,7 @@ void override_setting(Setting& root, const std::string& assignment) {
   if (equals == 0 || equals == std::string::npos)
     throw InputError("--set: expected KEY=VALUE, found '{}'.", assignment);
   const std::string path = assignment.substr(0, equals);
-  if (std::count(path.begin(), path.end(), '.') > kDeepestNesting)
+  if (std::ranges::count(path, '.') > kDeepestNesting)
     throw InputError("--set: the key has over {} levels.", kDeepestNesting);
   assign(root, path, parse_yaml(assignment.substr(equals + 1), "--set", path));
 }

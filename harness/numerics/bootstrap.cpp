@@ -14,7 +14,7 @@ Numbers bootstrap(const Clusters& clusters, size_t draws, const Random& random,
     Indices drawn(cluster_count);
     Numbers weights(clusters.of_observation.size());
     for (size_t draw = block.begin; draw < block.end; ++draw) {
-      std::fill(drawn.begin(), drawn.end(), 0);
+      std::ranges::fill(drawn, 0);
       for (const Indices& stratum : clusters.strata) {
         for (size_t k = 0; k < stratum.size(); ++k) ++drawn[stratum[stream.below(stratum.size())]];
       }

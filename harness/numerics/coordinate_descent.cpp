@@ -43,8 +43,8 @@ class SweepHistory {
     steps_.col(slot) = -weights;
     const LargestMove largest = sweep_coordinates(quadratic_, weights_, {.l1 = penalty});
     steps_.col(slot) += weights;
-    past_weights_[slot].assign(weights_.begin(), weights_.end());
-    past_states_[slot].assign(quadratic_.state().begin(), quadratic_.state().end());
+    past_weights_[slot].assign_range(weights_);
+    past_states_[slot].assign_range(quadratic_.state());
     return largest;
   }
 

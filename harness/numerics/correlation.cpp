@@ -7,7 +7,7 @@ namespace {
 
 // No weights means all 1.
 Numbers centred(Numbers values, const Indices& groups, const Numbers& weights = {}) {
-  const size_t count = groups.empty() ? 1 : *std::max_element(groups.begin(), groups.end()) + 1;
+  const size_t count = groups.empty() ? 1 : std::ranges::max(groups) + 1;
   const auto group = [&](size_t i) { return groups.empty() ? 0 : groups[i]; };
   const auto weight = [&](size_t i) { return weights.empty() ? 1 : weights[i]; };
   // Measuring from a member makes a constant group exactly zero.

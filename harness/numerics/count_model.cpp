@@ -145,7 +145,7 @@ FeatureFit fit_feature(const Numbers& counts, const CountDesign& design, double 
   const double freedom = design.informative(counts, model).freedom();
   return {design.log2_fold_change(counts, dispersion),
           std::max(design.fitted(design.reduced, counts, dispersion).deviance() - deviance, 0.0),
-          *std::min_element(model.means().begin(), model.means().end()),
+          std::ranges::min(model.means()),
           {freedom > 0 ? deviance / freedom : 0, freedom}};
 }
 

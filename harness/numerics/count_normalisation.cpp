@@ -60,7 +60,7 @@ Numbers tmm_factors(const std::vector<Numbers>& counts, const Numbers& library_s
   check_library_sizes(library_sizes);
   std::vector<Numbers> samples(library_sizes.size());
   for (const Numbers& feature : counts) {
-    if (std::none_of(feature.begin(), feature.end(), [](double count) { return count > 0; })) continue;
+    if (std::ranges::none_of(feature, [](double count) { return count > 0; })) continue;
     for (size_t i = 0; i < samples.size(); ++i) samples[i].push_back(feature[i]);
   }
   Numbers factors(samples.size(), 1);

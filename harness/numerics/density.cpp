@@ -33,7 +33,7 @@ Density estimate_density(const Numbers& values, double least_bandwidth) {
   Density density{variance(values) > 0 ? std::max(silverman_bandwidth(values), least_bandwidth) : 0};
   const double h = density.bandwidth;
   if (h == 0) return density;
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  const auto [least, most] = std::ranges::minmax_element(values);
   const double first_node = *least - 7 * h;
   const double spacing = (*most + 7 * h - first_node) / (kPoints - 1);
   Numbers masses(kPoints + 1);

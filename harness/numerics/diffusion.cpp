@@ -75,7 +75,7 @@ uint32_t deepest_source(const DiffusionModes& modes, const Indices& sources) {
     const double weight = modes.lifetimes[k] * mean(at_sources);
     for (size_t i = 0; i < visits.size(); ++i) visits[i] += weight * at_sources[i];
   }
-  return sources[static_cast<size_t>(std::max_element(visits.begin(), visits.end()) - visits.begin())];
+  return sources[static_cast<size_t>(std::ranges::max_element(visits) - visits.begin())];
 }
 
 Numbers diffusion_distances(const DiffusionModes& modes, uint32_t root) {

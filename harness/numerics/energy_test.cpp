@@ -26,7 +26,7 @@ double energy_test_p(const std::vector<Numbers>& distances) {
   Random random(hash_of("energy test"));
   double halvings = 1;
   double as_far = 1;
-  while (exact ? std::next_permutation(side.begin(), side.end()) : halvings <= kRandomHalvings) {
+  while (exact ? std::ranges::next_permutation(side).found : halvings <= kRandomHalvings) {
     if (!exact) random.shuffle(side);
     ++halvings;
     as_far += across(side) >= observed ? 1 : 0;

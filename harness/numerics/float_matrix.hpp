@@ -11,9 +11,7 @@ namespace phenoproof {
 /// Vector kernels work on rows whose length is a multiple of this.
 inline constexpr size_t kLaneGroup = 8;
 
-inline constexpr size_t pad_to_lanes(size_t count) {
-  return (count + kLaneGroup - 1) / kLaneGroup * kLaneGroup;
-}
+constexpr size_t pad_to_lanes(size_t count) { return (count + kLaneGroup - 1) / kLaneGroup * kLaneGroup; }
 
 template <class Item>
 struct CacheLineAllocator {

@@ -30,7 +30,7 @@ std::vector<ForestTrial> search_forests(const FloatMatrix& features, const std::
                                         const Indices& tree_counts, const Random& random) {
   const Indices used = distinct(folds);
   if (used.size() < 2) throw InputError("Tuning a forest needs cells in at least two folds.");
-  if (std::ranges::count(tree_counts, 0U) > 0) throw InputError("A forest needs at least one tree.");
+  if (std::ranges::contains(tree_counts, 0U)) throw InputError("A forest needs at least one tree.");
   std::vector<Numbers> accuracies(features_per_split.size() * used.size());
   parallel_for(accuracies.size(), [&](size_t job) {
     const uint32_t fold = used[job % used.size()];

@@ -28,7 +28,7 @@ class SoftClusters {
  public:
   SoftClusters(const FloatMatrix& directions, const Indices& batches, const Random& random)
       : batches_(batches),
-        members_(group_positions(batches, *std::max_element(batches.begin(), batches.end()) + 1)),
+        members_(group_positions(batches, std::ranges::max(batches) + 1)),
         count_(std::clamp<size_t>(directions.rows() / 30, 1, 100)),
         shares_(directions.rows(), count_),
         observed_(members_.size(), Numbers(count_)) {

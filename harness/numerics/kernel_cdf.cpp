@@ -106,7 +106,7 @@ void sum_normal_cdfs(const KernelPoints& points, double bandwidth, std::span<dou
 void sum_poisson_cdfs(const KernelPoints& points, std::span<double> values) {
   static const std::vector<double> table = poisson_table();
   const std::vector<double> at(values.begin(), values.end());
-  std::fill(values.begin(), values.end(), 0.0);
+  std::ranges::fill(values, 0.0);
   for (size_t k = 0; k < points.values.size(); ++k) {
     const double weight = points.weights.empty() ? 1 : points.weights[k];
     for (size_t i = 0; i < at.size(); ++i)

@@ -36,10 +36,10 @@ bool LassoPath::fit(double penalty, double tolerance) {
     if (miss <= allowed) {
       miss = check(weak, penalty);
       if (miss <= allowed) return true;
-      const auto missed = std::stable_partition(weak.begin(), weak.end(),
-                                                [&](size_t j) { return std::abs(gradients_[j]) <= penalty; });
-      strong.insert(strong.end(), missed, weak.end());
-      weak.erase(missed, weak.end());
+      const auto missed =
+          std::ranges::stable_partition(weak, [&](size_t j) { return std::abs(gradients_[j]) <= penalty; });
+      strong.append_range(missed);
+      weak.erase(missed.begin(), weak.end());
     }
     // The expansion is only so good, so a step far from the optimum is not worth solving exactly.
     if (!newton_step(strong, penalty, std::max(0.05 * miss, allowed / 4))) break;

@@ -193,8 +193,7 @@ Indices leiden(const WeightedGraph& graph, double resolution, const Random& rand
       idle = qualities[start] - before < kLeastGain ? idle + 1 : 0;
     }
   });
-  Indices best =
-      starts[static_cast<size_t>(std::max_element(qualities.begin(), qualities.end()) - qualities.begin())];
+  Indices best = starts[static_cast<size_t>(std::ranges::max_element(qualities) - qualities.begin())];
   const std::vector<Indices> members = group_positions(best, renumber(best, graph.nodes()));
   return pick(
       invert(order_by(members.size(), [&](uint32_t k) { return -std::ssize(members[k]); }), members.size()),

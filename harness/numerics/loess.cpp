@@ -74,7 +74,7 @@ std::vector<double> loess(const std::vector<double>& x, const std::vector<double
 
   std::vector<double> fitted;
   for (const double place : x) {
-    const auto right = static_cast<size_t>(std::lower_bound(cuts.begin(), cuts.end(), place) - cuts.begin());
+    const auto right = static_cast<size_t>(std::ranges::lower_bound(cuts, place) - cuts.begin());
     fitted.push_back(hermite(knots[right - 1], knots[right], place));
   }
   return fitted;

@@ -48,7 +48,7 @@ WeightedGraph neighbour_graph(const Neighbours& neighbours) {
   }
   WeightedGraph graph;
   for (std::vector<Edge>& own : edges) {
-    std::sort(own.begin(), own.end(), [](const Edge& a, const Edge& b) {
+    std::ranges::sort(own, [](const Edge& a, const Edge& b) {
       return std::pair(a.to, a.weight) < std::pair(b.to, b.weight);
     });
     for (size_t k = 0; k < own.size(); ++k) {

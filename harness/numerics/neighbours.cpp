@@ -128,7 +128,7 @@ Neighbours nearest_among(const FloatMatrix& queries, const FloatMatrix& candidat
       for (Neighbour& neighbour : nearest[i])
         neighbour.distance =
             squared_distance(queries.row(i), candidates.row(neighbour.point), queries.width());
-      std::sort(nearest[i].begin(), nearest[i].end());
+      std::ranges::sort(nearest[i], std::less());
     }
   });
   return nearest;

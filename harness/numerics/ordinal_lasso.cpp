@@ -77,7 +77,7 @@ OrdinalModel ordinal_model(const OrdinalPath& fit, const GeneScales& overall, co
 OrdinalLassoFit fit_ordinal_lasso(const Matrix& matrix, const Indices& ranks, const Indices& folds,
                                   const OrdinalLassoOptions& options) {
   if (matrix.columns() == 0) throw InputError("An ordinal model needs at least one gene.");
-  if (distinct(ranks).size() < 2 || std::ranges::count(ranks, kAbsent) > 0)
+  if (distinct(ranks).size() < 2 || std::ranges::contains(ranks, kAbsent))
     throw InputError("An ordinal model needs a state for every cell, and two states or more.");
   const GeneColumns genes = columns_of(matrix);
   const GeneScales overall(genes, Numbers(matrix.rows(), 1));

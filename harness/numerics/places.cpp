@@ -32,7 +32,7 @@ std::vector<Place> places_among(std::span<const double> values, size_t zeros, co
   Numbers thresholds = wanted;
   thresholds.push_back(std::numeric_limits<double>::infinity());
   sort_keys(thresholds);
-  thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
+  thresholds.erase(std::ranges::unique(thresholds).begin(), thresholds.end());
   // Of each threshold: the values between it and the one before, then those equal to it.
   Indices counts(2 * thresholds.size());
   locate(values, thresholds,

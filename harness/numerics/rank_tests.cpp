@@ -86,7 +86,7 @@ double corrected_z(double deviation, double variance) {
 double rank_sum_p(const Numbers& first, const Numbers& second, Sides sides) {
   if (first.empty() || second.empty()) return kMissing;
   Numbers values = first;
-  values.insert(values.end(), second.begin(), second.end());
+  values.append_range(second);
   const Numbers ranks = average_ranks(values);
   const auto m = static_cast<double>(first.size());
   const auto n = static_cast<double>(second.size());
@@ -113,7 +113,7 @@ double mood_median_p(const Numbers& first, const Numbers& second) {
   const double centre = median(std::move(pooled));
   const auto above_and_all = [&](const Numbers& values) {
     const auto count = [&](auto wanted) {
-      return static_cast<double>(std::count_if(values.begin(), values.end(), wanted));
+      return static_cast<double>(std::ranges::count_if(values, wanted));
     };
     return std::pair(count([&](double value) { return value > centre; }),
                      count([](double value) { return !std::isnan(value); }));

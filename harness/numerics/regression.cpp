@@ -120,7 +120,7 @@ Numbers predict_regression(const LinearFit& fit, Link link, const std::vector<Nu
   for (size_t j = 0; j < predictors.size(); ++j) {
     for (size_t i = 0; i < count; ++i) fitted[i] += fit.slopes[j] * predictors[j][i];
   }
-  if (link == Link::logit) std::transform(fitted.begin(), fitted.end(), fitted.begin(), logistic);
+  if (link == Link::logit) std::ranges::transform(fitted, fitted.begin(), logistic);
   return fitted;
 }
 

@@ -70,7 +70,7 @@ double RankedScores::average_precision(const Numbers& weights) const {
 
 Numbers RankedScores::influences() const {
   // The negatives and the positives from `first` to the end of its tie or group.
-  const auto tally = [&](size_t first, bool Entry::*ends) {
+  const auto tally = [&](size_t first, bool Entry::* ends) {
     std::array<double, 2> counts{};
     do {
       ++counts[entries_[first].positive ? 1 : 0];

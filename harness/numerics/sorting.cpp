@@ -9,7 +9,10 @@ namespace {
 template <class Key>
 void sort_ascending(std::span<Key> keys) {
   // The vector sort seeds itself with a system call, which costs more than sorting a few keys.
-  if (keys.size() < 64) return std::sort(keys.begin(), keys.end());
+  if (keys.size() < 64) {
+    std::ranges::sort(keys);
+    return;
+  }
   thread_local const hwy::Sorter sorter;
   sorter(keys.data(), keys.size(), hwy::SortAscending());
 }

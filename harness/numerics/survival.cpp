@@ -50,7 +50,7 @@ std::vector<SurvivalStep> kaplan_meier(const Survival& survival) {
     at_risk += events.size() + censored.size();
     steps.push_back({time, at_risk, events.size(), censored.size(), 1});
   }
-  std::reverse(steps.begin(), steps.end());
+  std::ranges::reverse(steps);
   double surviving = 1;
   for (SurvivalStep& step : steps) {
     surviving *= 1 - static_cast<double>(step.events) / static_cast<double>(step.at_risk);
@@ -89,8 +89,7 @@ Numbers horizon_weights(const Survival& survival, double horizon) {
 
 double log_rank_p(const Survival& survival, const std::vector<bool>& group) {
   const auto members = [&](const Indices& subjects) {
-    return static_cast<double>(
-        std::count_if(subjects.begin(), subjects.end(), [&](size_t i) { return group[i]; }));
+    return static_cast<double>(std::ranges::count_if(subjects, [&](size_t i) { return group[i]; }));
   };
   double at_risk = 0;
   double members_at_risk = 0;

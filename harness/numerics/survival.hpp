@@ -10,7 +10,7 @@ struct Survival {
   std::vector<bool> events;
 
   Survival select(const Indices& subjects) const { return {pick(times, subjects), pick(events, subjects)}; }
-  size_t count_events() const { return static_cast<size_t>(std::count(events.begin(), events.end(), true)); }
+  size_t count_events() const { return static_cast<size_t>(std::ranges::count(events, true)); }
 };
 
 /// The subjects whose follow-up ends at one time.

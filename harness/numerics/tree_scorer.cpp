@@ -86,7 +86,7 @@ Indices coarse_ranks(const FloatMatrix& features, size_t feature, size_t bits) {
 Indices neighbouring_order(const FloatMatrix& features) {
   const size_t used = std::min(features.columns(), kCurveBits);
   std::vector<uint64_t> keys(features.rows());
-  std::iota(keys.begin(), keys.end(), 0);
+  std::ranges::iota(keys, 0);
   for (size_t j = 0; j < used; ++j) {
     const size_t bits = std::min<size_t>(kCurveBits / used, 12);
     std::vector<uint64_t> spread(size_t{1} << bits);

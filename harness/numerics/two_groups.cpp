@@ -31,7 +31,7 @@ double fisher_exact_p(size_t a, size_t b, size_t c, size_t d) {
   Numbers logs{0};
   for (a -= observed, d -= observed, b += observed, c += observed; b > 0 && c > 0; --b, --c)
     logs.push_back(logs.back() + std::log(product(b, c) / product(++a, ++d)));
-  const double highest = *std::max_element(logs.begin(), logs.end());
+  const double highest = std::ranges::max(logs);
   double extreme = 0;
   double total = 0;
   for (const double log_chance : logs) {

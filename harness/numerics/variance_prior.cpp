@@ -139,7 +139,7 @@ Numbers discounted_freedoms(const Numbers& ratios, const VarianceRatio& law) {
   for (const uint32_t i : order)
     ordinary.push_back(std::min(1.0, law.above(ratios[i]) * count / (count - ranks[i] + 0.5)));
   Numbers freedoms(ratios.size(), law.denominator);
-  if (*std::min_element(ordinary.begin(), ordinary.end()) == 1) return freedoms;
+  if (std::ranges::min(ordinary) == 1) return freedoms;
   if (std::isinf(law.denominator)) {
     for (size_t k = 0; k < order.size() && ordinary[k] < 1; ++k)
       freedoms[k] = ordinary[k] * count * law.numerator;
@@ -151,7 +151,7 @@ Numbers discounted_freedoms(const Numbers& ratios, const VarianceRatio& law) {
       sum += freedoms[k] = fewest + ordinary[k] * (law.denominator - fewest);
       running_means.push_back(sum / static_cast<double>(k + 1));
     }
-    const auto lowest = std::min_element(running_means.begin(), running_means.end());
+    const auto lowest = std::ranges::min_element(running_means);
     std::fill_n(freedoms.begin(), lowest - running_means.begin() + 1, *lowest);
   }
   // A smaller ratio never gets fewer.
@@ -170,7 +170,7 @@ RobustPrior robust_prior(Numbers values, const Numbers& freedoms) {
   const double typical = median(values);
   if (static_cast<double>(values.size()) * kHighShare < 1 || typical == 0) return {plain};
   for (double& value : values) value = std::max(value, 1e-12 * typical);
-  const double common = *std::max_element(freedoms.begin(), freedoms.end());
+  const double common = std::ranges::max(freedoms);
   values = at_common_freedom(std::move(values), freedoms, common, plain);
   const LogMoments observed = winsorised_moments(values);
   const auto spread = [&](double freedom) {

@@ -16,7 +16,7 @@ bool is_ours(const Path& folder) {
   const Path provenance = folder / "provenance.json";
   // A copied or checked-out result folder may have lost its hidden one.
   return exists(folder / kPrivateFolder) ||
-         (exists(provenance) && read_file(provenance).find("\"phenoproof_results\"") != std::string::npos);
+         (exists(provenance) && read_file(provenance).contains("\"phenoproof_results\""));
 }
 
 }  // namespace

@@ -36,8 +36,7 @@ struct RunKey {
     return std::tie(key.method, key.perturbation, key.level, key.replicate, key.cohort, key.split);
   }
 
-  auto operator<=>(const RunKey&) const =
-      default;  // NOLINT(modernize-use-nullptr): misreads the defaulted operator
+  auto operator<=>(const RunKey&) const = default;
 
   RunKey with_replicate(size_t number) const { return {method, perturbation, level, number, cohort, split}; }
   RunKey with_split(std::string name) const {

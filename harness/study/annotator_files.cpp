@@ -21,7 +21,7 @@ std::vector<double> numbers_by_name(const TextTable& table, const std::string& c
   const Indices row_of = invert(keys.codes(), keys.levels().size());
   std::vector<double> ordered;
   for (const std::string& name : names) {
-    const auto level = std::lower_bound(keys.levels().begin(), keys.levels().end(), name);
+    const auto level = std::ranges::lower_bound(keys.levels(), name);
     ordered.push_back(level != keys.levels().end() && *level == name
                           ? values[row_of[static_cast<size_t>(level - keys.levels().begin())]]
                           : kMissing);

@@ -47,7 +47,7 @@ Annotation numbered(Indices clusters) {
 
 void require_shared_genes(const Setting& step, const GeneNames& listed, const Cells& cells) {
   const Indices columns = match_genes(listed, cells.gene_names());
-  if (std::count(columns.begin(), columns.end(), kAbsent) < std::ssize(columns)) return;
+  if (std::ranges::count(columns, kAbsent) < std::ssize(columns)) return;
   step.fail("it shares no gene with cohort '{}'. That has {}; this has {}.", cells.cohort->name,
             list_some(cells.cohort->genes, 3), list_some(listed.names, 3));
 }

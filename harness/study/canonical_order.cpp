@@ -22,8 +22,8 @@ void rename_namesakes(Names& genes, const SparseRows& matrix, const Indices& cel
   std::vector<double> totals(genes.size());
   std::vector<Hasher> contents(genes.size());
   const Names repeats = repeated(genes);
-  const Indices namesakes = indices_where(
-      genes.size(), [&](size_t j) { return std::binary_search(repeats.begin(), repeats.end(), genes[j]); });
+  const Indices namesakes =
+      indices_where(genes.size(), [&](size_t j) { return std::ranges::binary_search(repeats, genes[j]); });
   const Indices position = invert(namesakes, genes.size());
   SparseRow row;
   for (size_t cell = 0; cell < cell_order.size(); ++cell) {

@@ -30,8 +30,7 @@ bool names_level(const Setting& value, const std::string& level) {
 
 bool listed(const Setting& values, const std::string& level) {
   const std::vector<Setting> items = values.as_list();
-  return std::any_of(items.begin(), items.end(),
-                     [&](const Setting& item) { return names_level(item, level); });
+  return std::ranges::any_of(items, [&](const Setting& item) { return names_level(item, level); });
 }
 
 }  // namespace
@@ -85,8 +84,8 @@ std::vector<Setting> ValueTest::unmatched(const Column& column) const {
   const Setting* const list = setting_.is_map() ? setting_.find("not") : &setting_;
   std::vector<Setting> values = list != nullptr ? list->as_list() : std::vector<Setting>{};
   std::erase_if(values, [&](const Setting& value) {
-    return std::any_of(column.levels().begin(), column.levels().end(),
-                       [&](const std::string& level) { return names_level(value, level); });
+    return std::ranges::any_of(column.levels(),
+                               [&](const std::string& level) { return names_level(value, level); });
   });
   return values;
 }

@@ -12,7 +12,7 @@ using SequenceByBarcode = std::map<std::string, std::string>;
 
 void check_contig_words(const Column& column, const std::string& name, const Names& valid, const Path& path) {
   for (const std::string& level : column.levels()) {
-    if (std::none_of(valid.begin(), valid.end(), [&](const auto& word) { return same_label(level, word); }))
+    if (std::ranges::none_of(valid, [&](const auto& word) { return same_label(level, word); }))
       throw InputError("{}: column '{}' has '{}'. {}", path.string(), name, level, suggest(level, valid));
   }
 }
@@ -63,7 +63,7 @@ Names look_up_sequences(const SequenceByBarcode& table, const Names& barcodes) {
 }
 
 bool has_no_sequence(const Names& sequences) {
-  return std::all_of(sequences.begin(), sequences.end(), std::mem_fn(&std::string::empty));
+  return std::ranges::all_of(sequences, std::mem_fn(&std::string::empty));
 }
 
 // Seurat and anndata give each sample's barcodes a prefix or a suffix when they merge samples.

@@ -16,7 +16,7 @@ constexpr size_t kBatchPermutations = 399;
 
 Names common(const Names& first, const Names& second) {
   Names both;
-  std::set_intersection(first.begin(), first.end(), second.begin(), second.end(), std::back_inserter(both));
+  std::ranges::set_intersection(first, second, std::back_inserter(both));
   return both;
 }
 
@@ -25,7 +25,7 @@ std::vector<Digest> fingerprints(const Cells& cells, const Names& genes) {
   const Names& own = cells.cohort->genes;
   const Matrix matrix =
       cells.cohort->matrix.select_rows(cells.rows).select_columns(indices_where(own.size(), [&](size_t j) {
-        return std::binary_search(genes.begin(), genes.end(), own[j]);
+        return std::ranges::binary_search(genes, own[j]);
       }));
   std::vector<Digest> digests(cells.size());
   parallel_blocks(cells.size(), 1024, [&](const Block& block) {
@@ -151,8 +151,8 @@ Names leak_warnings(const Selection& train, const Selection& test) {
   const std::vector<Digest> tested = fingerprints(test.cells, genes);
   const Names named = test.spec->drop_seen ? distinct(pick(from.cells, train.cells.rows)) : Names{};
   const Indices copies = indices_where(tested.size(), [&](size_t i) {
-    const bool dropped = std::binary_search(named.begin(), named.end(), to.cells[test.cells.rows[i]]);
-    return !dropped && tested[i] != Digest{} && std::binary_search(seen.begin(), seen.end(), tested[i]);
+    const bool dropped = std::ranges::binary_search(named, to.cells[test.cells.rows[i]]);
+    return !dropped && tested[i] != Digest{} && std::ranges::binary_search(seen, tested[i]);
   });
   if (!copies.empty()) {
     warnings.push_back(fmt::format("{} has {} identical to training cells of {} ({}), so it is not held out.",

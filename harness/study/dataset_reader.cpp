@@ -115,8 +115,7 @@ std::vector<SampleFile> list_samples(const Setting& place, InputFiles& files) {
     if (is_matrix_file(file.path) && !place.is_map() && file.metadata.contains("file"))
       file.metadata["file"] = MatrixFolder(file.path).sample();
   }
-  std::erase_if(
-      listed, [&](const SampleFile& file) { return std::count(lists.begin(), lists.end(), file.path) > 0; });
+  std::erase_if(listed, [&](const SampleFile& file) { return std::ranges::contains(lists, file.path); });
   return listed;
 }
 

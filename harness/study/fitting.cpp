@@ -114,8 +114,7 @@ Fitted fit_cells(const Method& method, const Setting& options, const Cells& offe
   if (cells.size() == 0 ||
       (learns && distinct(known.values).size() < std::max<size_t>(2, known.type.classes.size()))) {
     fitted.model.status = known.type.has_classes() ? "class_missing_in_training" : "too_few_outcomes";
-  } else if (learns && known.type.is_survival() &&
-             std::none_of(known.values.begin(), known.values.end(), had_event)) {
+  } else if (learns && known.type.is_survival() && std::ranges::none_of(known.values, had_event)) {
     fitted.model.status = "no_event_in_training";
   } else if (needs.expression && preprocessing.genes.empty()) {
     fitted.model.status = "no_variable_genes";
@@ -138,10 +137,9 @@ Cells with_scores_as_features(const Cells& cells, const Scored& scored, const Na
   const Indices defined =
       indices_where(scores.size(), [&](size_t k) { return !std::isnan(mean(scores[k])); });
   FeatureTable table = FeatureTable{pick(outputs, defined), pick(scores, defined)}.select_rows(sample);
-  std::replace(table.names.begin(), table.names.end(), std::string(), std::string("score"));
+  std::ranges::replace(table.names, std::string(), std::string("score"));
   const Indices whole = indices_where(defined.empty() ? 0 : cells.size(), [&](size_t i) {
-    return std::none_of(table.values.begin(), table.values.end(),
-                        [&](const Numbers& feature) { return std::isnan(feature[i]); });
+    return std::ranges::none_of(table.values, [&](const Numbers& feature) { return std::isnan(feature[i]); });
   });
   return with_features(cells.select(whole), table.select_rows(whole));
 }

@@ -22,7 +22,7 @@ PatientStrata stratify_patients(const Indices& patients, const std::vector<doubl
   PatientStrata strata{std::vector<Indices>(type.classes.size() + 1)};
   Numbers means;
   for (const auto& [patient, own] : by_patient) {
-    const bool pure = type.has_classes() && std::count(own.begin(), own.end(), own[0]) == std::ssize(own);
+    const bool pure = type.has_classes() && std::ranges::count(own, own[0]) == std::ssize(own);
     strata.groups[pure ? static_cast<size_t>(own[0]) : type.classes.size()].push_back(patient);
     means.push_back(mean(own));
   }

@@ -43,8 +43,7 @@ GeneCollection read_collection(const Setting& file, InputFiles& inputs) {
     collection.sets.push_back(set.name);
     Indices& members = collection.members.emplace_back();
     for (const std::string& gene : set.genes)
-      members.push_back(
-          static_cast<uint32_t>(std::lower_bound(genes.begin(), genes.end(), gene) - genes.begin()));
+      members.push_back(static_cast<uint32_t>(std::ranges::lower_bound(genes, gene) - genes.begin()));
   }
   collection.digest = hash_of(collection.name, collection.sets, genes, collection.members);
   return collection;

@@ -106,9 +106,7 @@ Names in_all(const Setting& lists, const Cohort& cohort, InputFiles& files) {
   Names common = read_gene_list(lists.as_list().at(0), cohort, files);
   for (const Setting& list : lists.as_list()) {
     const Names genes = read_gene_list(list, cohort, files);
-    std::erase_if(common, [&](const std::string& gene) {
-      return !std::binary_search(genes.begin(), genes.end(), gene);
-    });
+    std::erase_if(common, [&](const std::string& gene) { return !std::ranges::binary_search(genes, gene); });
   }
   return common;
 }
@@ -187,7 +185,7 @@ Names read_gene_list(const Setting& list, const Cohort& cohort, InputFiles& file
 
 Names repeated_genes(const Setting& list, InputFiles& files) {
   Names genes = as_written(list, files);
-  std::sort(genes.begin(), genes.end());
+  std::ranges::sort(genes);
   return distinct(
       pick(genes, indices_where(genes.size(), [&](size_t k) { return k > 0 && genes[k] == genes[k - 1]; })));
 }

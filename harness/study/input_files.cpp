@@ -49,8 +49,7 @@ std::vector<Path> InputFiles::find_all(const Setting& pattern) {
   for (const std::string& folder : folders_) {
     std::string literal;
     for (const char letter : folder)
-      literal += std::string_view("*?[\\").find(letter) != std::string_view::npos ? std::string{'\\', letter}
-                                                                                  : std::string{letter};
+      literal += std::string_view("*?[\\").contains(letter) ? std::string{'\\', letter} : std::string{letter};
     glob_t matches{};
     glob((Path(literal) / pattern.as_text()).c_str(), 0, nullptr, &matches);
     paths.assign(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
@@ -155,14 +154,14 @@ std::string InputFiles::describe_pending(const PinnedFile& needed) const {
 void InputFiles::report_missing(const Setting& path) const {
   const auto is_stem = [&](const PinnedFile& pin) { return path.text.starts_with(pin.path.string() + '.'); };
   throw MissingData("{}: data missing: '{}' is not in {}.{}", path.where, path.text, list_some(folders_),
-                    std::any_of(pinned_.begin(), pinned_.end(), is_stem)
+                    std::ranges::any_of(pinned_, is_stem)
                         ? " A url gives one file: list each of these under 'downloads'."
                     : folders_.size() == 1 ? " PHENOPROOF_DATA can name more folders to search."
                                            : "");
 }
 
-const Path& InputFiles::remember(const Path& path) {
-  if (std::count(found_.begin(), found_.end(), path) == 0) found_.push_back(path);
+Path InputFiles::remember(const Path& path) {
+  if (!std::ranges::contains(found_, path)) found_.push_back(path);
   return path;
 }
 

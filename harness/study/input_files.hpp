@@ -58,7 +58,7 @@ class InputFiles {
   Path fetch(const PinnedFile& pin, const Setting& place) const;
   std::string describe_pending(const PinnedFile& needed) const;
   [[noreturn]] void report_missing(const Setting& path) const;
-  const Path& remember(const Path& path);
+  Path remember(const Path& path);
 
   Names folders_;
   HeldData held_;

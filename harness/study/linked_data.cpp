@@ -66,7 +66,7 @@ FeatureTable read_view(const CohortSpec& view, const Cohort& cohort, InputFiles&
   Names notes;
   const Cohort other = in_canonical_order(std::move(dataset), source, notes);
   const Indices rows = positions_among(cohort.cells, other.cells);
-  if (*std::min_element(rows.begin(), rows.end()) == kAbsent)
+  if (std::ranges::min(rows) == kAbsent)
     view.setting.fail("it names no row of cohort '{}'. That has {}; this has {}.", cohort.name,
                       list_some(cohort.cells, 3), list_some(other.cells, 3));
   constexpr size_t most_values = 200'000'000;
@@ -101,8 +101,8 @@ void check_views(const Names& names, const Names& given, const Selection& select
     }
     Indices lacking = cells.rows;
     std::erase_if(lacking, [&](uint32_t row) {
-      return std::none_of(view->second.values.begin(), view->second.values.end(),
-                          [&](const std::vector<double>& feature) { return std::isnan(feature[row]); });
+      return std::ranges::none_of(
+          view->second.values, [&](const std::vector<double>& feature) { return std::isnan(feature[row]); });
     });
     if (!lacking.empty())
       place.fail("the view '{}' of cohort '{}' lacks {}: {}.", name, cohort.name,
@@ -112,7 +112,7 @@ void check_views(const Names& names, const Names& given, const Selection& select
 
 Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& files, Names& notes) {
   if (clones.is_map()) clones.allow_keys({"contigs"});
-  if (!cohort.metadata.contains(clones.text) && clones.text.find(".csv") != std::string::npos)
+  if (!cohort.metadata.contains(clones.text) && clones.text.contains(".csv"))
     clones.fail("this names a column. For Cell Ranger's table, write {{contigs: {}}}.", clones.text);
   const Column sequences = clones.is_map()
                                ? sequences_from_contigs(clones.at("contigs"), cohort, files, notes)
@@ -131,7 +131,7 @@ Column read_clones(const Setting& clones, const Cohort& cohort, InputFiles& file
                 list_some(sequences.levels(), 3));
   notes.push_back(fmt::format(
       "{} of {}; {} left out for being in several patients.", count_of(own.levels().size(), "clone"),
-      count_of(codes.size() - static_cast<size_t>(std::count(codes.begin(), codes.end(), kAbsent)), "cell"),
+      count_of(codes.size() - static_cast<size_t>(std::ranges::count(codes, kAbsent)), "cell"),
       count_of(shared, "sequence")));
   return own;
 }

@@ -53,14 +53,14 @@ size_t match_alike(const Names& names, const Names& keys, std::string (*spelling
 Matching match_names(const Names& names, const Names& sorted_keys) {
   Matching matching{Indices(names.size(), kAbsent)};
   for (size_t i = 0; i < names.size(); ++i) {
-    const auto key = std::lower_bound(sorted_keys.begin(), sorted_keys.end(), names[i]);
+    const auto key = std::ranges::lower_bound(sorted_keys, names[i]);
     if (key == sorted_keys.end() || *key != names[i]) continue;
     matching.keys[i] = static_cast<uint32_t>(key - sorted_keys.begin());
     ++matching.found;
   }
   matching.repaired = match_alike(names, sorted_keys, as_r_writes, matching);
-  matching.recased = match_alike(
-      names, sorted_keys, [](const std::string& name) { return folded(name); }, matching);
+  matching.recased =
+      match_alike(names, sorted_keys, [](const std::string& name) { return folded(name); }, matching);
   return matching;
 }
 
@@ -129,8 +129,7 @@ Trust trust_in(const MetadataFile& file, const CohortSpec& spec, const Join& joi
     return spec.find(unit) != nullptr && spec.find(unit)->text == header;
   };
   if (file.spec.key || (file.spec.by && join.key == 0) || is_column_of(join.target.unit) ||
-      !std::all_of(levels.begin(), levels.end(),
-                   [](const std::string& level) { return parse_number(level); }))
+      !std::ranges::all_of(levels, [](const std::string& level) { return parse_number(level).has_value(); }))
     return Trust::full;
   const bool covers_cells = join.target.unit == "cell" && join.cells_matched == join.rows.size();
   return join.key == 0 && (!header.empty() || covers_cells) ? Trust::last_resort : Trust::none;

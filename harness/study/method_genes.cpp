@@ -157,8 +157,7 @@ Names unmatched_lists(const Setting& options, const HandedGenes& handed) {
   const std::string& wanted = options.at("list").text;
   Names lists;
   for (const GeneWeight& gene : handed.at(options.at("from").text)) lists.push_back(gene.list);
-  if (std::none_of(lists.begin(), lists.end(),
-                   [&](const std::string& own) { return same_label(own, wanted); }))
+  if (std::ranges::none_of(lists, [&](const std::string& own) { return same_label(own, wanted); }))
     faults.push_back(fmt::format("{} has no gene in a list '{}'. {}", options.at("from").text, wanted,
                                  lists.empty() ? "It chose none." : suggest(wanted, distinct(lists))));
   return faults;

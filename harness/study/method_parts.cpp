@@ -23,8 +23,7 @@ std::vector<double> class_weights(const Setting& option, const Outcomes& outcome
   if (option.is_map()) return weights_by_class(option, classes);
   std::vector<double> weights(classes.size(), 1);
   for (size_t k = 0; k < classes.size() && option.is_word("balanced"); ++k) {
-    weights[k] /= static_cast<double>(
-        std::count(outcomes.values.begin(), outcomes.values.end(), static_cast<double>(k)));
+    weights[k] /= static_cast<double>(std::ranges::count(outcomes.values, static_cast<double>(k)));
   }
   return weights;
 }

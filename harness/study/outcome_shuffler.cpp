@@ -6,7 +6,7 @@ namespace {
 // The multinomial coefficient.
 template <class Item>
 double distinct_orders(std::vector<Item> items) {
-  std::sort(items.begin(), items.end());
+  std::ranges::sort(items);
   double orders = 1;
   double repeats = 0;
   for (size_t i = 0; i < items.size(); ++i) {
@@ -62,7 +62,7 @@ double OutcomeShuffler::arrangements() const {
     std::vector<std::vector<double>> kinds;
     for (const Patient& patient : patients) {
       std::vector<double>& outcomes = kinds.emplace_back(outcomes_of(patient));
-      std::sort(outcomes.begin(), outcomes.end());
+      std::ranges::sort(outcomes);
       total *= distinct_orders(outcomes);
     }
     total *= distinct_orders(kinds);

@@ -58,7 +58,7 @@ void OutcomeSpec::take_other_level_as_negative(const Column& column, Outcomes& b
   const Names names = pick(column.levels(), others);
   const bool by_rule = classes_[1]->setting().is_map();
   const auto differs = [&](const std::string& name) { return !same_label(name, names[0]); };
-  if (!by_rule && std::any_of(names.begin(), names.end(), differs)) {
+  if (!by_rule && std::ranges::any_of(names, differs)) {
     setting_.fail(
         "besides {}, the column has more than one value: {}. Name the other class with 'negative'; values in "
         "neither are then left out.",
@@ -102,8 +102,7 @@ Outcomes OutcomeSpec::read_profile(const Cohort& cohort, const Indices& rows) co
                     std::vector(cohort.cells.size(), kMissing),
                     std::make_shared<const FeatureTable>(table)};
   for (const uint32_t row : rows) {
-    if (std::any_of(table.values.begin(), table.values.end(),
-                    [&](const auto& feature) { return !std::isnan(feature[row]); }))
+    if (std::ranges::any_of(table.values, [&](const auto& feature) { return !std::isnan(feature[row]); }))
       outcomes.values[row] = row;
   }
   if (cohort.samples.select(rows).levels().size() < rows.size())

@@ -49,9 +49,8 @@ std::vector<GeneEffect> test_genes_by_patient(const MethodInput& input, const In
   Indices blocks;
   Numbers values;
   for (const auto& [patient, units] : patients) {
-    const auto commonest = std::max_element(units.begin(), units.end(), [](const auto& a, const auto& b) {
-      return a.second.size() < b.second.size();
-    });
+    const auto commonest = std::ranges::max_element(
+        units, [](const auto& a, const auto& b) { return a.second.size() < b.second.size(); });
     for (const auto& [value, members] : units) {
       if (!blocked && value != commonest->first) continue;
       append(rows, members);

@@ -29,12 +29,12 @@ bool Recipe::set_option(const Setting& value) {
 
 bool Recipe::uses_seed() const {
   return needs().seed || draws_genes(method->info().options, options) ||
-         std::any_of(sources.begin(), sources.end(), std::mem_fn(&Recipe::uses_seed));
+         std::ranges::any_of(sources, std::mem_fn(&Recipe::uses_seed));
 }
 
 const Recipe* Recipe::source(const std::string& name) const {
-  const auto found = std::find_if(sources.begin(), sources.end(),
-                                  [&](const Recipe& own) { return own.method_name == name; });
+  const auto found =
+      std::ranges::find_if(sources, [&](const Recipe& own) { return own.method_name == name; });
   return found != sources.end() ? &*found : nullptr;
 }
 

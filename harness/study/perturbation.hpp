@@ -99,7 +99,7 @@ ParseLevels each_level(std::function<std::function<bool(Recipe&)>(const Setting&
 /// A parser for a perturbation whose levels are shares, and which adds `edit(value, share, random)` to one
 /// stage.
 template <class Value, class Apply>
-ParseLevels random_share(const std::string& purpose, std::vector<Edit<Value>> Recipe::*stage, Apply edit,
+ParseLevels random_share(const std::string& purpose, std::vector<Edit<Value>> Recipe::* stage, Apply edit,
                          const std::function<bool(const Recipe&)>& applies = {}) {
   return each_level([=](const Setting& level) {
     const double share = level.as_number();

@@ -11,7 +11,7 @@ constexpr double kLeastSecondsWorthStoring = 0.05;
 Cells unseen_among(const Cells& cells, const Cells& training) {
   const Names seen = pick(training.cohort->cells, distinct(training.rows));
   return cells.select(indices_where(cells.size(), [&](size_t i) {
-    return !std::binary_search(seen.begin(), seen.end(), cells.cohort->cells[cells.rows[i]]);
+    return !std::ranges::binary_search(seen, cells.cohort->cells[cells.rows[i]]);
   }));
 }
 
@@ -53,11 +53,10 @@ Pipeline::Pipeline(Graph& graph, Recipe recipe, const Folds& folds, const Random
   const Digest outcomes =
       hash_of("outcomes", cells.cohort->digest, known.type.kind, known.type.classes, known.type.positive,
               known.values, known.profiles ? train().spec->outcome->profile_source().text : "");
-  outcomes_ = edited(graph_.add<TrainingOutcomes>({outcomes},
-                                                  [cohort = cells.cohort, known] {
-                                                    return TrainingOutcomes{cohort, known};
-                                                  }),
-                     recipe_.outcome_edits);
+  outcomes_ =
+      edited(graph_.add<TrainingOutcomes>(
+                 {outcomes}, [cohort = cells.cohort, known] { return TrainingOutcomes{cohort, known}; }),
+             recipe_.outcome_edits);
 }
 
 Pipeline Pipeline::trained_on(const Selection& cells) const {
@@ -83,7 +82,7 @@ Indices Pipeline::codes_of(const HeldOut& held) const {
   const Names& all = held.by_cell ? cohort.cells : cohort.patients.levels();
   Indices codes;
   for (const std::string& name : held.names) {
-    const auto found = std::lower_bound(all.begin(), all.end(), name);
+    const auto found = std::ranges::lower_bound(all, name);
     if (found != all.end() && *found == name) codes.push_back(static_cast<uint32_t>(found - all.begin()));
   }
   return codes;
@@ -126,7 +125,7 @@ Pipeline::Input Pipeline::split(const Input& input, const HeldOut& held, bool in
   if (codes.empty() && !inside) return input;
   const auto select = [codes, by_cell = held.by_cell, inside](const Cells& all) {
     return all.select(indices_where(all.size(), [&](size_t i) {
-      return std::binary_search(codes.begin(), codes.end(), by_cell ? all.rows[i] : all.patient(i)) == inside;
+      return std::ranges::binary_search(codes, by_cell ? all.rows[i] : all.patient(i)) == inside;
     }));
   };
   const StepInfo info{hash_of("fold", codes, held.by_cell, inside)};

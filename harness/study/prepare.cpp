@@ -61,7 +61,7 @@ void remove_poor_cells(const Setting& step, InputFiles& files, Prepared& prepare
                                                       : &Quality::counts;
     if (measure == &Quality::counts && !is_unlogged(cells.scale))
       rule.fail("the values of cohort '{}' are logs, which have no counts.", cohort);
-    if (measure == &Quality::mito && std::count(mitochondrial.begin(), mitochondrial.end(), true) == 0) {
+    if (measure == &Quality::mito && !std::ranges::contains(mitochondrial, true)) {
       prepared.warnings.push_back(
           fmt::format("{} has no gene named MT-, so max_mito removes nothing.", cohort));
     }

@@ -52,7 +52,7 @@ NeighbourhoodOptions parse_neighbourhood(const Setting& options, const Cells& ce
   const Setting& batch = options.at("batch");
   if (batch.is_word("none")) return parsed;
   parsed.batches = find_column(*cells.cohort, batch).select(cells.rows).codes();
-  if (const auto lacking = std::count(parsed.batches.begin(), parsed.batches.end(), kAbsent); lacking > 0) {
+  if (const auto lacking = std::ranges::count(parsed.batches, kAbsent); lacking > 0) {
     batch.fail("column '{}' of cohort '{}' has no value for {}.", batch.text, cells.cohort->name,
                count_of(static_cast<size_t>(lacking), "cell"));
   }
@@ -144,8 +144,7 @@ Setting resolve_step(const Setting& step) {
     step.fail("this would remove nothing. `phenoproof list` shows its options.");
   const std::vector<StepKind> kinds = step_kinds();
   return resolve_options(
-             std::find_if(kinds.begin(), kinds.end(), [&](const StepKind& kind) { return kind.name == name; })
-                 ->options,
+             std::ranges::find_if(kinds, [&](const StepKind& kind) { return kind.name == name; })->options,
              step)
       .renamed(step.key);
 }

@@ -128,7 +128,7 @@ void warn_of_absent_candidates(const Recipe& recipe, const Cells& cells, StudyDa
     const Setting& list = recipe.options.at(spec.name);
     const auto is_name = [](const Setting& item) { return item.kind == Setting::Kind::scalar; };
     if (spec.kind != OptionKind::genes || list.kind != Setting::Kind::list ||
-        !std::all_of(list.items.begin(), list.items.end(), is_name))
+        !std::ranges::all_of(list.items, is_name))
       continue;
     const Names genes = list.as_names();
     const Indices columns = match_genes({genes}, cells.gene_names());

@@ -26,7 +26,7 @@ std::vector<Indices> listed_splits(const Setting& place, const Cohort& cohort, I
       splits[split].push_back(static_cast<uint32_t>(*patient));
     }
   }
-  if (splits.empty() || std::count(splits.begin(), splits.end(), Indices{}) > 0)
+  if (splits.empty() || std::ranges::contains(splits, Indices{}))
     place.fail(
         "expected a table with a split's name in the first column, and its held-out patients in the others.");
   for (Indices& split : splits) split = distinct(split);
@@ -79,7 +79,7 @@ size_t checked_size(const Setting& design, const PatientStrata& strata, const Ou
 
 bool is_repeated_design(const Setting& design) {
   const Names keys = design.keys();
-  return std::any_of(keys.begin(), keys.end(), [](const std::string& key) {
+  return std::ranges::any_of(keys, [](const std::string& key) {
     return key == "repeats" || key == "splits" || key.ends_with("_size");
   });
 }

@@ -83,8 +83,8 @@ Names prefixes_for(const std::vector<SampleFile>& files, const std::string& samp
     choices[1].push_back(plain_name(file.path));
     choices[2].push_back(fmt::format("file{}", choices[2].size() + 1));
   }
-  return *std::find_if(choices.begin(), choices.end(),
-                       [](const Names& names) { return distinct(names).size() == names.size(); });
+  return *std::ranges::find_if(choices,
+                               [](const Names& names) { return distinct(names).size() == names.size(); });
 }
 
 void name_cells(const std::vector<Dataset>& parts, const Names& prefixes, Dataset& whole) {

@@ -99,8 +99,7 @@ Selection select_cells(const Cells& prepared, const CohortSpec& spec, const Cell
     selection.outcomes = spec.outcome->read(*cohort, rows);
     const auto unknown = [&](uint32_t row) {
       const auto lacks = [&](const Endpoint& endpoint) { return std::isnan(endpoint.outcomes.values[row]); };
-      return std::isnan(selection.outcomes->values[row]) &&
-             std::all_of(selection.endpoints.begin(), selection.endpoints.end(), lacks);
+      return std::isnan(selection.outcomes->values[row]) && std::ranges::all_of(selection.endpoints, lacks);
     };
     const Setting* const column = spec.outcome->setting().find("column");
     const Names values = column != nullptr

@@ -40,7 +40,7 @@ void Graph::keep_shard(size_t shard, size_t count) {
     // Work that is done twice counts double, so a result stays with its fit unless that shard is well behind.
     std::vector<double> ends;
     for (size_t to = 0; to < count; ++to) ends.push_back(loads[to] + 2 * added_cost(k, to));
-    const auto best = static_cast<size_t>(std::min_element(ends.begin(), ends.end()) - ends.begin());
+    const auto best = static_cast<size_t>(std::ranges::min_element(ends) - ends.begin());
     loads[best] += added_cost(k, best);
     for (const size_t id : needs[k]) has[best][id] = true;
     nodes_[results[k]].wanted = best == shard;

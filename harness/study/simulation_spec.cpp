@@ -52,7 +52,7 @@ SimulationOptions parse_simulation(const Setting& given) {
   SimulationOptions options;
   for (const Field& field : kFields) {
     const double value = resolved.at(field.name).as_number();
-    std::visit([&]<class Number>(Number Options::*member) { options.*member = static_cast<Number>(value); },
+    std::visit([&]<class Number>(Number Options::* member) { options.*member = static_cast<Number>(value); },
                field.member);
   }
   options.bulk = resolved.at("bulk").as_flag();

@@ -98,8 +98,7 @@ void check_training_values(const Setting& holdout, const Column& training, Names
             level);
     }
   }
-  const auto blanks =
-      static_cast<size_t>(std::count(training.codes().begin(), training.codes().end(), kAbsent));
+  const auto blanks = static_cast<size_t>(std::ranges::count(training.codes(), kAbsent));
   if (blanks > 0)
     warnings.push_back(
         fmt::format("The holdout trains on {} with no '{}'.", count_of(blanks, "row"), column.text));
@@ -143,9 +142,8 @@ Folds make_holdout(const CrossValidation& design, const Cells& cells, InputFiles
     return {{rows}, true, true, warnings};
   }
   const Indices patients = distinct(pick(cells.cohort->patients.codes(), rows));
-  const Indices whole = indices_where(cells.size(), [&](size_t i) {
-    return std::binary_search(patients.begin(), patients.end(), cells.patient(i));
-  });
+  const Indices whole = indices_where(
+      cells.size(), [&](size_t i) { return std::ranges::binary_search(patients, cells.patient(i)); });
   if (whole.size() > rows.size())
     holdout.fail(
         "this puts a patient's cells on both sides. To allow that, as some papers do, add 'unit: cell'.");

@@ -52,8 +52,7 @@ Design parse_design(const Setting& root, const Setting& method) {
       const size_t cohort = item.as_choice(cohorts);
       if (cohort == design.train)
         item.fail("'{}' is the training cohort, so it cannot be a test cohort.", item.text);
-      if (std::count(design.test.begin(), design.test.end(), cohort) > 0)
-        item.fail("'{}' is listed twice.", item.text);
+      if (std::ranges::contains(design.test, cohort)) item.fail("'{}' is listed twice.", item.text);
       design.test.push_back(cohort);
     }
   }
@@ -90,7 +89,7 @@ void check_outcomes(const MethodSpec& spec, const Setting& entry, const std::vec
     return kOutcomeKindNames[static_cast<size_t>(cohort.outcome->kind())];
   };
   const auto accepts = [](const std::vector<OutcomeKind>& kinds, const CohortSpec& cohort) {
-    return std::count(kinds.begin(), kinds.end(), cohort.outcome->kind()) > 0;
+    return std::ranges::contains(kinds, cohort.outcome->kind());
   };
   const auto has_profile = [](const CohortSpec& cohort) {
     return cohort.outcome->kind() == OutcomeKind::profile;
@@ -119,7 +118,7 @@ MethodSpec parse_method(const Setting& root, const Setting& entry, const Registr
   const Names harness_keys = names_of(kMethodKeys);
   Names allowed;
   for (const OptionSpec& spec : specs) allowed.push_back(spec.name);
-  allowed.insert(allowed.end(), harness_keys.begin(), harness_keys.end());
+  allowed.append_range(harness_keys);
   entry.allow_keys(allowed);
   Setting given = entry;
   for (const std::string& key : harness_keys) given.erase(key);
@@ -144,7 +143,7 @@ void link_sources(MethodSpec& method, const Setting& entry, const std::vector<Me
   for (const Setting& name : gene_sources(specs, method.options)) {
     const MethodSpec& source = link(name);
     if (!source.emits.genes) name.fail("'{}' chooses no genes.", name.text);
-    if (std::count(method.design.test.begin(), method.design.test.end(), source.design.train) > 0)
+    if (std::ranges::contains(method.design.test, source.design.train))
       name.fail("'{}' is trained on a cohort that this method is tested on.", name.text);
   }
   if (const Setting* name = entry.find("features_from"); name != nullptr && !name->is_word("none"))
@@ -158,8 +157,7 @@ void check_tested_cells(const Study& study, size_t cohort, const Names& names) {
   const Setting* const among = tests != nullptr ? tests->find("among") : nullptr;
   if (among == nullptr || among->is_word("all")) return;
   const MethodSpec& method = study.methods[among->as_choice(names)];
-  if (!method.emits.cell_labels ||
-      std::count(method.design.test.begin(), method.design.test.end(), cohort) == 0)
+  if (!method.emits.cell_labels || !std::ranges::contains(method.design.test, cohort))
     among->fail("expected a method that labels cells, and has this as a test cohort.");
 }
 

@@ -19,7 +19,7 @@ Names unused_views(const Study& study, const Cohort& cohort, const CohortSpec& s
     const auto reads = [&](const MethodSpec& method) {
       return position_of(method.method->needs(method.options).views, view.first).has_value();
     };
-    if (std::none_of(study.methods.begin(), study.methods.end(), reads))
+    if (std::ranges::none_of(study.methods, reads))
       warnings.push_back(fmt::format("No method asks for the view '{}' of {}.", view.first, cohort.name));
   }
   return warnings;
@@ -31,10 +31,10 @@ void check_trainable(const Selection& selection, const OutcomeSpec& spec) {
   const Outcomes& outcomes = *selection.outcomes;
   const std::vector<double> values = distinct(pick(outcomes.values, selection.rows_with_outcome()));
   if (values.size() < 2) spec.setting().fail("all the cells kept for training have the same outcome.");
-  if (outcomes.type.is_survival() && std::none_of(values.begin(), values.end(), had_event))
+  if (outcomes.type.is_survival() && std::ranges::none_of(values, had_event))
     spec.setting().fail("no patient kept for training had the event.");
   for (size_t k = 0; k < outcomes.type.classes.size(); ++k) {
-    if (!std::binary_search(values.begin(), values.end(), static_cast<double>(k))) {
+    if (!std::ranges::binary_search(values, static_cast<double>(k))) {
       spec.setting().fail("none of the cells kept for training has the class '{}'.",
                           outcomes.type.classes[k]);
     }
@@ -52,10 +52,10 @@ StudyData::StudyData(const Study& study, const Store* store, const DownloadOptio
       return method.design.train == position && !method.design.untrained;
     };
     const auto tests = [&](const MethodSpec& method) {
-      return std::count(method.design.test.begin(), method.design.test.end(), position) > 0;
+      return std::ranges::contains(method.design.test, position);
     };
-    const bool is_training = std::any_of(study.methods.begin(), study.methods.end(), trains);
-    if (!is_training && std::none_of(study.methods.begin(), study.methods.end(), tests)) {
+    const bool is_training = std::ranges::any_of(study.methods, trains);
+    if (!is_training && std::ranges::none_of(study.methods, tests)) {
       if (!cohorts_.contains(position)) note_all(position, {kNotRead});
       continue;
     }
@@ -88,8 +88,7 @@ const std::shared_ptr<const Cohort>& StudyData::cohort(size_t position) {
 
 bool StudyData::is_bulk(size_t cohort) const {
   const auto has_cells = [](const CohortSpec& spec) { return spec.find("sample") != nullptr; };
-  return !has_cells(study_.cohorts[cohort]) &&
-         std::any_of(study_.cohorts.begin(), study_.cohorts.end(), has_cells);
+  return !has_cells(study_.cohorts[cohort]) && std::ranges::any_of(study_.cohorts, has_cells);
 }
 
 Cells StudyData::with_outcome_view(const Cells& cells, const Setting& source, const Setting& choice) {
@@ -184,7 +183,7 @@ void StudyData::check_transfer(size_t training, size_t test, const Setting& choi
                      kFewestToScaleAlone)});
   }
   const Indices shared = match_genes(train.cells.gene_names(), test_cells.cells.gene_names());
-  if (std::count(shared.begin(), shared.end(), kAbsent) == std::ssize(shared)) {
+  if (std::ranges::count(shared, kAbsent) == std::ssize(shared)) {
     spec.setting.fail("it shares no gene with cohort '{}'. That has {}; this has {}.", from.name,
                       list_some(from.genes, 3), list_some(to.genes, 3));
   }

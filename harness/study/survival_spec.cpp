@@ -13,8 +13,7 @@ namespace {
 double event_flag(const std::string& text) {
   const std::string word = text.substr(0, text.find(':'));
   const auto is_among = [&](const Names& words) {
-    return std::any_of(words.begin(), words.end(),
-                       [&](const std::string& own) { return same_label(own, word); });
+    return std::ranges::any_of(words, [&](const std::string& own) { return same_label(own, word); });
   };
   return is_among({"1", "true", "yes", "dead", "deceased", "event"})     ? 1
          : is_among({"0", "false", "no", "alive", "living", "censored"}) ? 0
@@ -45,8 +44,8 @@ Numbers places_in_order(const Setting& order, const Column& column) {
   Numbers places(column.size(), kMissing);
   for (size_t row = 0; row < column.size(); ++row) {
     if (column.missing(row)) continue;
-    const auto found = std::find_if(names.begin(), names.end(),
-                                    [&](const std::string& name) { return same_label(name, column[row]); });
+    const auto found =
+        std::ranges::find_if(names, [&](const std::string& name) { return same_label(name, column[row]); });
     if (found == names.end()) order.fail("the column also has the value '{}'.", column[row]);
     places[row] = static_cast<double>(found - names.begin()) + 1;
   }

@@ -48,7 +48,7 @@ class Covariate : public Method {
       const auto known = [&](const Numbers& feature) {
         return model.names.at("levels").empty() ? !std::isnan(feature[sample]) : feature[sample] > 0;
       };
-      if (std::any_of(features.begin(), features.end(), known)) continue;
+      if (std::ranges::any_of(features, known)) continue;
       for (Numbers& scores : prediction.sample_scores) scores[sample] = kMissing;
     }
     return prediction;

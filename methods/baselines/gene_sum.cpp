@@ -41,7 +41,7 @@ class GeneSum : public Method {
     const Prediction own = predict(model, input, outcomes.type);
     if (!own.status.empty()) return model;
     const std::vector<Indices> samples = group_positions(input.samples, input.sample_count);
-    const bool by_cell = std::any_of(samples.begin(), samples.end(), [&](const Indices& cells) {
+    const bool by_cell = std::ranges::any_of(samples, [&](const Indices& cells) {
       const Numbers own_values = pick(outcomes.values, cells);
       return quantile(own_values, 0) < quantile(own_values, 1);
     });

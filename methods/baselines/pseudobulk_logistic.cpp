@@ -54,7 +54,7 @@ class PseudobulkLogistic : public Method {
     const Features genes = by_gene(input.matrix, input);
     const Indices chosen = most_associated(genes, input.genes, outcomes, options.at("top_genes").as_count());
     Model model = fit_samples(pick(genes, chosen), outcomes, options);
-    model.arrays["chosen"].values.assign(chosen.begin(), chosen.end());
+    model.arrays["chosen"].values.assign_range(chosen);
     // With several classes, a gene's weight is its strongest slope.
     Numbers weights(chosen.size());
     const Numbers& slopes = model.arrays.at("slopes").values;

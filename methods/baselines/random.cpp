@@ -16,7 +16,7 @@ class RandomScores : public Method {
 
   Model fit(const MethodInput& /*input*/, const Outcomes& outcomes, const Setting& /*options*/,
             const FitContext& context) const override {
-    const auto [least, most] = std::minmax_element(outcomes.values.begin(), outcomes.values.end());
+    const auto [least, most] = std::ranges::minmax_element(outcomes.values);
     const std::vector<double> range =
         outcomes.type.has_classes() ? std::vector{0.0, 1.0} : std::vector{*least, *most};
     return {.arrays = {{"range", {{2}, range}}}, .names = {{"stream", {context.random.name().hex()}}}};

@@ -82,7 +82,7 @@ Model fit_samples(Features features, const Outcomes& outcomes, const Setting& op
   for (const Numbers& response : responses_of(outcomes)) {
     const LinearFit fit = fit_regression(features, response, regression);
     model.arrays["intercepts"].values.push_back(fit.intercept);
-    slopes.values.insert(slopes.values.end(), fit.slopes.begin(), fit.slopes.end());
+    slopes.values.append_range(fit.slopes);
   }
   slopes.shape = {outcomes.type.outputs().size(), features.size()};
   return model;

@@ -33,8 +33,7 @@ CovariateBlock code_covariate(const MethodInput& input, const std::string& name,
   CovariateBlock block = as_predictors(column, categories, fmt::format("column '{}'", name));
   for (size_t row = 0; row < column.size() && input.other_cohort && !categories.empty(); ++row) {
     // Another cohort's word for a category must not pass for its absence.
-    if (std::any_of(block.begin(), block.end(), [&](const Numbers& indicator) { return indicator[row] > 0; }))
-      continue;
+    if (std::ranges::any_of(block, [&](const Numbers& indicator) { return indicator[row] > 0; })) continue;
     for (Numbers& indicator : block) indicator[row] = kMissing;
   }
   if (categories.empty()) return block;

@@ -97,7 +97,7 @@ class RatioScreen : public Method {
     if (!options.at("ratios").is_word("all")) {
       const Names wanted = distinct(options.at("ratios").as_names());
       std::erase_if(ratios, [&](const Ratio& ratio) {
-        return !std::binary_search(wanted.begin(), wanted.end(), ratio_name(ratio, types));
+        return !std::ranges::binary_search(wanted, ratio_name(ratio, types));
       });
     }
     const std::vector<Numbers> values = ratio_values(ratios, sample_levels(input, columns));

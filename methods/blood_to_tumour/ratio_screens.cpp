@@ -59,7 +59,7 @@ class FamilyMaxima {
         lanes[lane] = std::max(lanes[lane], extremity(k + lane));
     }
     for (size_t k = whole; k < block.size(); ++k) lanes[0] = std::max(lanes[0], extremity(k));
-    maxima_[block.index][labelling - 1] = *std::max_element(lanes.begin(), lanes.end());
+    maxima_[block.index][labelling - 1] = std::ranges::max(lanes);
   }
 
   void correct(std::vector<ScreenedRatio>& ratios) const {
@@ -68,11 +68,11 @@ class FamilyMaxima {
     for (const Numbers& block : maxima_) {
       for (size_t d = 0; d < largest.size(); ++d) largest[d] = std::max(largest[d], block[d]);
     }
-    std::sort(largest.begin(), largest.end());
+    std::ranges::sort(largest);
     for (size_t k = 0; k < ratios.size(); ++k) {
       if (std::isnan(ratios[k].value)) continue;
       const auto as_extreme =
-          largest.end() - std::lower_bound(largest.begin(), largest.end(), observed_[k] - kTiedStatistics);
+          largest.end() - std::ranges::lower_bound(largest, observed_[k] - kTiedStatistics);
       ratios[k].family_p = static_cast<double>(as_extreme + 1) / static_cast<double>(largest.size() + 1);
     }
   }
@@ -112,7 +112,7 @@ void column_products(const FloatMatrix& first, const FloatMatrix& second, const 
       const float* b = second.row(order[i]) + k;
       for (size_t lane = 0; lane < kLaneGroup; ++lane) sums[lane] += a[lane] * b[lane];
     }
-    std::copy(sums.begin(), sums.end(), products + k);
+    std::ranges::copy(sums, products + k);
   }
 }
 

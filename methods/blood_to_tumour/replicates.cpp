@@ -87,7 +87,8 @@ ScaledColumn::ScaledColumn(const Numbers& column, const Splits& splits)
   TermTable<2> table(2);
   Indices known;
   for (uint32_t i = 0; i < values.size(); ++i) {
-    if (std::isnan(values[i] -= origin)) continue;
+    values[i] -= origin;
+    if (std::isnan(values[i])) continue;
     table.add({values[i], values[i] * values[i]});
     known.push_back(i);
   }

@@ -27,7 +27,7 @@ struct TwisterKey {
       if (i == state.size() - 1) state[0] = state[i];
     }
     state[0] = 0x80000000U;
-    std::copy(state.begin(), state.end(), begin);
+    std::ranges::copy(state, begin);
   }
 };
 

@@ -26,7 +26,7 @@ size_t choose_model(const std::vector<Replicates>& models, const Numbers& scores
       best = m;
     }
   }
-  const auto differs = [&](Numbers Replicates::*measure) {
+  const auto differs = [&](Numbers Replicates::* measure) {
     return mood_median_p(models[best].*measure, models[0].*measure) < kCallLevel;
   };
   return best > 0 &&
@@ -50,7 +50,7 @@ TargetFit fit_target(const Numbers& target, const ScaledColumn& blood,
   Numbers scores;
   for (const ReplicateDesign& design : designs) {
     Numbers& r = models.emplace_back(design.fit(target, blood, penalty)).r;
-    if (!by_median && std::all_of(r.begin(), r.end(), [](double value) { return std::isnan(value); }))
+    if (!by_median && std::ranges::all_of(r, [](double value) { return std::isnan(value); }))
       r.assign(r.size(), kNeverDefinedR);
     scores.push_back(by_median ? median(r) : mean(r));
   }
@@ -107,7 +107,7 @@ RawModel on_raw_columns(const StandardisedModel& model) {
 }
 
 std::vector<Predictability> call_predictable(const std::vector<TargetFit>& fits) {
-  const auto adjusted = [&](double TargetFit::*p) {
+  const auto adjusted = [&](double TargetFit::* p) {
     Numbers p_values;
     for (const TargetFit& fit : fits) p_values.push_back(fit.*p);
     return adjust_p_values(p_values, Adjustment::benjamini_hochberg);

@@ -8,7 +8,7 @@
 namespace phenoproof::centroid {
 namespace {
 
-const Numbers& stored_values(const Arrays& model, const std::string& name, std::optional<size_t> size = {}) {
+const Numbers& stored_values(const Arrays& model, const char* name, std::optional<size_t> size = {}) {
   const auto found = model.find(name);
   if (found == model.end() || (size && found->second.values.size() != *size))
     throw InputError("the model is damaged.");

@@ -57,7 +57,7 @@ void add_published_figures(const std::vector<Numbers>& levels, const std::vector
                            Distance distance, Model& model) {
   const Numbers z = score_samples(fit_centroids(levels, positive), levels, distance).z;
   const Classes classes = split_classes(positive);
-  if (std::any_of(z.begin(), z.end(), [](double score) { return std::isnan(score); }) ||
+  if (std::ranges::any_of(z, [](double score) { return std::isnan(score); }) ||
       std::min(classes.positive.size(), classes.negative.size()) < 2)
     return;
   const auto add = [&](const std::string& item, double value, const Interval& stated,

@@ -11,7 +11,7 @@ ClassValues class_values(const std::vector<Numbers>& genes, const Indices& membe
   own.scores.resize((genes.size() + 1) * own.width);
   for (size_t gene = 0; gene < genes.size(); ++gene) {
     const Numbers values = pick(genes[gene], members);
-    std::copy(values.begin(), values.end(), &own.values[gene * own.width]);
+    std::ranges::copy(values, &own.values[gene * own.width]);
     own.centroid.push_back(mean(values));
   }
   return own;

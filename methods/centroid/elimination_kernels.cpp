@@ -115,9 +115,7 @@ void score_lists(ClassValues& own, const Numbers& other_centroid, const Indices&
   AlignedVector<CentroidSums> centroid_sums(list.size());
   sum_without_each(
       centroid_sums, {},
-      [&](size_t k) {
-        return CentroidSums{a[k], b[k], a[k] * a[k], b[k] * b[k], a[k] * b[k]};
-      },
+      [&](size_t k) { return CentroidSums{a[k], b[k], a[k] * a[k], b[k] * b[k], a[k] * b[k]}; },
       [&](size_t k, const CentroidSums& sums) {
         terms.push_back(list_terms(sums, k < list.size() ? list.size() - 1 : k, options.distance));
       });

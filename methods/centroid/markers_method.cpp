@@ -27,9 +27,8 @@ size_t highest_group(const MethodInput& input, const std::vector<Indices>& group
   const Numbers scores = score_signature(values, input.known_as, {genes}, scoring,
                                          reference_for(values, scoring), Random(Digest{}))
                              .values;
-  return scores.empty()
-             ? groups.size()
-             : static_cast<size_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+  return scores.empty() ? groups.size()
+                        : static_cast<size_t>(std::ranges::max_element(scores) - scores.begin());
 }
 
 std::vector<CellGroup> chosen_groups(const MethodInput& input, const Setting& options) {
@@ -152,7 +151,7 @@ class Markers : public Method {
       std::vector<GeneEffect> effects = test_group(input, group, outcomes.positives(), options);
       std::erase_if(effects, [&](const GeneEffect& own) {
         return (max_p < 1 && !(own.p_adjusted < max_p)) || !(std::abs(own.effect) >= least) ||
-               !std::binary_search(listed.begin(), listed.end(), own.column);
+               !std::ranges::binary_search(listed, own.column);
       });
       const std::string prefix = group.name.empty() ? "" : group.name + " ";
       append(genes, options.at("compare").is_word("others")

@@ -44,8 +44,7 @@ std::map<std::string, Indices> lists_of(const MethodInput& input, const Indices&
   std::map<std::string, Indices> lists;
   for (const auto& [name, genes] : named) {
     const Indices columns = distinct(match_genes({genes}, input.known_as));
-    std::set_intersection(columns.begin(), columns.end(), candidates.begin(), candidates.end(),
-                          std::back_inserter(lists[name]));
+    std::ranges::set_intersection(columns, candidates, std::back_inserter(lists[name]));
   }
   return lists;
 }
@@ -87,7 +86,7 @@ double shuffled_p(std::vector<Numbers> levels, const std::vector<Indices>& label
   }
   Numbers sums(width);
   const auto distance = [&](const Indices& members) {
-    std::fill(sums.begin(), sums.end(), 0);
+    std::ranges::fill(sums, 0);
     for (const uint32_t i : members) {
       for (size_t j = 0; j < width; ++j) sums[j] += rows[i * width + j];
     }

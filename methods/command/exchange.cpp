@@ -58,7 +58,7 @@ class Answer {
     for (const uint32_t number : numbers) ids.push_back(fmt::format("{}{}", key[0], number + 1));
     const Column& given = table_.at({key}, name_);
     rows_ = given.rows_of(Column(ids));
-    if (const auto lacking = std::find(rows_.begin(), rows_.end(), kAbsent); lacking != rows_.end())
+    if (const auto lacking = std::ranges::find(rows_, kAbsent); lacking != rows_.end())
       throw InputError("{} lacks the {} {}.", name_.string(), key,
                        ids[static_cast<size_t>(lacking - rows_.begin())]);
     if (given.size() > ids.size())
@@ -124,8 +124,7 @@ void Exchange::write_rows(const Outcomes* outcomes) const {
 
 void Exchange::write_matrix() const {
   const Matrix rows = matrix_.select_rows(order_of(row_numbers_));
-  const bool sparse =
-      std::count(rows.background().begin(), rows.background().end(), 0) == std::ssize(rows.background());
+  const bool sparse = std::ranges::count(rows.background(), 0) == std::ssize(rows.background());
   size_t count = sparse ? 0 : rows.rows() * rows.columns();
   SparseRow row;
   for (size_t i = 0; i < rows.rows() && sparse; ++i) {

@@ -59,7 +59,7 @@ void add_calls(const std::vector<Call>& calls, const MethodInput& input, const O
   }
   for (size_t sample = 0; sample < shares.size(); ++sample)
     shares[sample] = called[sample] > 0 ? shares[sample] / called[sample] : kMissing;
-  if (const auto none = static_cast<size_t>(std::count(called.begin(), called.end(), 0)); none > 0)
+  if (const auto none = static_cast<size_t>(std::ranges::count(called, 0)); none > 0)
     prediction.notes.push_back(fmt::format("For want of a cutoff or of clones, there is no score for {}.",
                                            count_of(none, "sample")));
   prediction.sample_scores = {shares};
@@ -154,8 +154,7 @@ class Manascore : public Method {
       prediction.notes.push_back(describe_cutoffs(views[k], cutoffs[k]));
     if (views.size() == 1 && cutoffs[0].size() == 1 && cutoffs[0][0].troughs > 0)
       prediction.figures["trough"] = cutoffs[0][0].cutoff;
-    prediction.figures["high_cells"] =
-        static_cast<double>(std::count(calls.begin(), calls.end(), Call::high));
+    prediction.figures["high_cells"] = static_cast<double>(std::ranges::count(calls, Call::high));
     if (!input.clones.empty()) {
       calls = call_clones(calls, input.clones,
                           static_cast<size_t>(model.arrays.at("least_high_cells").values.at(0)));

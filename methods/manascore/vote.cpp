@@ -20,7 +20,7 @@ struct Labelled {
     return chosen;
   }
   size_t smaller_class() const {
-    const auto count = static_cast<size_t>(std::count(positive.begin(), positive.end(), true));
+    const auto count = static_cast<size_t>(std::ranges::count(positive, true));
     return std::min(count, positive.size() - count);
   }
 };
@@ -46,9 +46,7 @@ ForestOptions best_forest(const Labelled& cells, const Random& random) {
       search_forests(by_cell(cells.levels), cells.positive,
                      stratified_folds(cells.positive, std::min(kSearchFolds, cells.positive.size())),
                      searched_feature_counts(cells.levels.size()), kSearchedTreeCounts, random);
-  return std::max_element(trials.begin(), trials.end(),
-                          [](const ForestTrial& a, const ForestTrial& b) { return a.accuracy < b.accuracy; })
-      ->options;
+  return std::ranges::max_element(trials, {}, &ForestTrial::accuracy)->options;
 }
 
 LinearFit fit_logistic(const Labelled& cells) {

@@ -26,8 +26,7 @@ Numbers levels_of(const Outcomes& outcomes) {
 
 Numbers Design::weights(const std::vector<Indices>& groups) const {
   Numbers weights(groups.size());
-  for (const Indices& own :
-       group_positions(patients, *std::max_element(patients.begin(), patients.end()) + 1)) {
+  for (const Indices& own : group_positions(patients, std::ranges::max(patients) + 1)) {
     double cells = 0;
     double total = 0;
     for (const uint32_t unit : own) {
@@ -94,9 +93,9 @@ Numbers shares_reaching(const Numbers& statistics, const Numbers& values) {
   Numbers shares;
   for (const double value : values) {
     // A shuffle that equals the truth must reach it, whatever the rounding.
-    shares.push_back(static_cast<double>(sorted.end() - std::lower_bound(sorted.begin(), sorted.end(),
-                                                                         value - 1e-5 * std::abs(value))) /
-                     static_cast<double>(sorted.size()));
+    shares.push_back(
+        static_cast<double>(sorted.end() - std::ranges::lower_bound(sorted, value - 1e-5 * std::abs(value))) /
+        static_cast<double>(sorted.size()));
   }
   return shares;
 }

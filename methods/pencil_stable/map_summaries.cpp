@@ -54,7 +54,7 @@ Indices regions_of_cells(const Indices& of_landmarks, const Places& places) {
       const Indices near = pick(of_landmarks, places[cell]);
       std::ptrdiff_t most = 0;
       for (size_t k = 0; k < near.size() && 2 * most < std::ssize(near); ++k) {
-        const std::ptrdiff_t votes = std::count(near.begin(), near.end(), near[k]);
+        const std::ptrdiff_t votes = std::ranges::count(near, near[k]);
         if (votes > most) regions[cell] = near[k];
         most = std::max(most, votes);
       }

@@ -53,7 +53,7 @@ Array as_array(const FloatMatrix& matrix) { return {{matrix.rows(), matrix.colum
 
 Array as_array(const std::vector<Indices>& rows) {
   Array array{{rows.size(), rows.empty() ? 0 : rows[0].size()}, {}};
-  for (const Indices& row : rows) array.values.insert(array.values.end(), row.begin(), row.end());
+  for (const Indices& row : rows) array.values.append_range(row);
   return array;
 }
 
@@ -75,9 +75,7 @@ void read_array(const Array& array, std::vector<Indices>& rows) {
 
 bool is_whole(const StableModel& model, size_t genes, size_t outputs) {
   const size_t landmarks = model.map.landmarks.rows();
-  const auto all = [](const auto& items, const auto& test) {
-    return std::all_of(items.begin(), items.end(), test);
-  };
+  const auto all = [](const auto& items, const auto& test) { return std::ranges::all_of(items, test); };
   return model.map.axes.rows() == genes && model.map.axes.columns() == model.map.landmarks.columns() &&
          landmarks > 0 && model.map.links.size() == landmarks && model.fields.size() == outputs &&
          model.scorers.size() == outputs &&

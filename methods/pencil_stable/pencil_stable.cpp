@@ -131,7 +131,7 @@ Numbers gene_differences(const Matrix& matrix, const Prediction& cells, const Ou
 }
 
 bool keeps_none(const Prediction& cells) {
-  return std::count(cells.labels.begin(), cells.labels.end(), kRejected) == std::ssize(cells.labels);
+  return std::ranges::count(cells.labels, kRejected) == std::ssize(cells.labels);
 }
 
 std::string explain_no_evidence(double p, double least_p, double level) {

@@ -107,8 +107,7 @@ Reading fit_reading(const FloatMatrix& features, const Numbers& response, const 
   const double floor = median(lines.deviations) / 2 + 1e-9;
   Reading reading = read_lines(lines, floor);
   reading.held_out.assign(response.size(), kMissing);
-  const std::vector<Indices> of_patient =
-      group_positions(patients, *std::max_element(patients.begin(), patients.end()) + 1);
+  const std::vector<Indices> of_patient = group_positions(patients, std::ranges::max(patients) + 1);
   parallel_for(of_patient.size(), [&](size_t patient) {
     Indices units = of_patient[patient];
     std::erase_if(units, [&](uint32_t unit) { return weights[unit] == 0; });

@@ -77,7 +77,7 @@ void add_votes(std::span<const std::vector<float>> votes, double least_effect, C
   std::vector<float> own(votes.size());
   for (size_t cell = 0; cell < evidence.effects.size() && !own.empty(); ++cell) {
     for (size_t k = 0; k < own.size(); ++k) own[k] = votes[k][cell];
-    std::sort(own.begin(), own.end());
+    std::ranges::sort(own);
     const float effect = own[own.size() / 2];
     if (std::abs(effect) < least_effect) continue;
     evidence.effects[cell] = effect;
@@ -100,7 +100,7 @@ void make_shares(std::vector<std::vector<Number>>& by_class) {
     // Sorted, so that the order of the classes cannot change the last bit.
     Numbers own;
     for (const std::vector<Number>& scores : by_class) own.push_back(scores[i] + 1e-12);
-    std::sort(own.begin(), own.end());
+    std::ranges::sort(own);
     const double total = std::accumulate(own.begin(), own.end(), 0.0);
     for (std::vector<Number>& scores : by_class) scores[i] = static_cast<Number>((scores[i] + 1e-12) / total);
   }

@@ -58,8 +58,7 @@ class MarkerSignature : public Method {
     const OutcomeType& type = outcomes.type;
     const bool two = type.kind == OutcomeKind::two_classes;
     const std::vector<std::vector<Marker>> markers = top_markers(input, outcomes, options);
-    const auto lacking =
-        std::count_if(markers.begin(), markers.end(), [](const auto& own) { return own.empty(); });
+    const auto lacking = std::ranges::count_if(markers, [](const auto& own) { return own.empty(); });
     if (lacking > (two ? 1 : 0)) return {.status = "no_markers"};
     std::vector<Signature> signatures(type.outputs().size());
     Names genes;

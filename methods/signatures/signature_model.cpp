@@ -48,8 +48,8 @@ void save_reference(GeneReference reference, const GeneNames& genes, Model& mode
   model.arrays["deviations"].values = std::move(reference.deviations);
   model.arrays["points"].values = std::move(reference.points);
   model.arrays["weights"].values = std::move(reference.weights);
-  model.arrays["starts"].values.assign(reference.starts.begin(), reference.starts.end());
-  model.arrays["ends"].values.assign(reference.ends.begin(), reference.ends.end());
+  model.arrays["starts"].values.assign_range(reference.starts);
+  model.arrays["ends"].values.assign_range(reference.ends);
 }
 
 // Over the given genes, in their order.

@@ -42,7 +42,7 @@ void describe_path(const LassoCoxPath& path, size_t chosen, const Names& names, 
   Indices entered;
   for (const Numbers& coefficients : path.coefficients) {
     for (uint32_t j = 0; j < names.size() && entered.size() < kMostPathsListed; ++j) {
-      if (coefficients[j] != 0 && std::count(entered.begin(), entered.end(), j) == 0) entered.push_back(j);
+      if (coefficients[j] != 0 && !std::ranges::contains(entered, j)) entered.push_back(j);
     }
   }
   for (const uint32_t j : entered) {

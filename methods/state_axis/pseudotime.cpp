@@ -39,7 +39,7 @@ size_t join_parts(CellMap& map) {
       const Indices outside = indices_where(within.size(), [&](size_t i) { return within[i] == kAbsent; });
       const Neighbours nearest =
           nearest_among(map.landmarks.select_rows(part), map.landmarks.select_rows(outside), 1);
-      const auto closest = std::min_element(nearest.begin(), nearest.end());
+      const auto closest = std::ranges::min_element(nearest);
       map.links[part[static_cast<size_t>(closest - nearest.begin())]].push_back(
           outside[closest->front().point]);
     }

@@ -25,9 +25,8 @@ Indices draw_cells(const Numbers& ranks, const Setting& most, const Random& rand
 bool can_split_patients(const MethodInput& input, const Numbers& ranks) {
   std::map<double, Indices> patients;
   for (size_t cell = 0; cell < ranks.size(); ++cell) patients[ranks[cell]].push_back(input.patients[cell]);
-  return std::all_of(patients.begin(), patients.end(), [](const auto& state) {
-    return distinct(state.second).size() >= kFewestPatientsOfState;
-  });
+  return std::ranges::all_of(
+      patients, [](const auto& state) { return distinct(state.second).size() >= kFewestPatientsOfState; });
 }
 
 // For each rank from 1 but the last, the score above which a higher one is likelier. The call never falls as
@@ -102,8 +101,8 @@ class Psupertime : public Method {
                     options, context.random.child("folds"));
     Indices ranks;
     for (const uint32_t cell : cells)
-      ranks.push_back(static_cast<uint32_t>(
-          std::lower_bound(states.begin(), states.end(), outcomes.values[cell]) - states.begin()));
+      ranks.push_back(
+          static_cast<uint32_t>(std::ranges::lower_bound(states, outcomes.values[cell]) - states.begin()));
 
     const Matrix matrix = stored(by_gene_name(input).select_rows(cells));
     const ColumnMoments moments = column_moments(matrix);

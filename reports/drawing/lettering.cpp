@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/locale/encoding_utf.hpp>
+#include <ranges>
 
 namespace phenoproof {
 namespace {
@@ -26,14 +27,17 @@ double letter_width(char32_t letter, const Font& font) {
 
 std::u32string letters_of(std::string_view text) {
   std::u32string letters = utf_to_utf<char32_t>(printable(text));
-  std::replace(letters.begin(), letters.end(), U'\n', U' ');
+  std::ranges::replace(letters, U'\n', U' ');
   return letters;
 }
 
-template <class Iterator>
-size_t count_fitting(Iterator begin, Iterator end, double width, const Font& font) {
+size_t count_fitting(const std::ranges::range auto& letters, double width, const Font& font) {
   size_t count = 0;
-  for (; begin != end && (width -= letter_width(*begin, font)) > -1e-6; ++begin) ++count;
+  for (const char32_t letter : letters) {
+    width -= letter_width(letter, font);
+    if (!(width > -1e-6)) break;
+    ++count;
+  }
   return count;
 }
 
@@ -54,11 +58,11 @@ double widest(const Names& texts, const Font& font) {
 Names wrap(std::string_view text, double width, const Font& font, size_t most_lines) {
   Names lines;
   for (std::u32string rest = letters_of(text); !rest.empty();) {
-    size_t count = std::max<size_t>(1, count_fitting(rest.begin(), rest.end(), width, font));
+    size_t count = std::max<size_t>(1, count_fitting(rest, width, font));
     if (count < rest.size() && lines.size() + 1 >= most_lines) {
       const double half = (width - letter_width(U'…', font)) / 2;
-      rest = rest.substr(0, count_fitting(rest.begin(), rest.end(), half, font)) + U'…' +
-             rest.substr(rest.size() - count_fitting(rest.rbegin(), rest.rend(), half, font));
+      rest = rest.substr(0, count_fitting(rest, half, font)) + U'…' +
+             rest.substr(rest.size() - count_fitting(rest | std::views::reverse, half, font));
       count = rest.size();
     } else if (count < rest.size() && rest[count] != U' ') {
       const size_t gap = rest.find_last_of(U" _-/+", count - 1);

@@ -23,7 +23,7 @@ Font category_font(const Axis& axis, Anchor anchor) {
 }
 
 bool words_fit(const Names& labels, double width, const Font& font) {
-  return std::all_of(labels.begin(), labels.end(), [&](const std::string& label) {
+  return std::ranges::all_of(labels, [&](const std::string& label) {
     return widest(split_words(label, " _-/+"), font) +
                    (label.find_first_of("_-/+") == std::string::npos ? 0 : font.size / 2) <=
                width &&
@@ -204,9 +204,8 @@ void Plot::label(Point point, const std::string& text, const Font& font, const s
       const bool inside = box.left >= area_.left && box.right <= area_.right && box.top >= area_.top &&
                           box.bottom <= area_.bottom;
       const auto meets = [&](const Box& other) { return box.meets(other); };
-      if (!inside || std::any_of(labelled_.begin(), labelled_.end(), meets) ||
-          std::any_of(avoided.begin(), avoided.end(),
-                      [&](Point other) { return meets(Box::between(other, other)); }))
+      if (!inside || std::ranges::any_of(labelled_, meets) ||
+          std::ranges::any_of(avoided, [&](Point other) { return meets(Box::between(other, other)); }))
         continue;
       if (reach > 2) canvas_.line({point, edge}, {.stroke = kGuide, .width = 0.3});
       canvas_.text({box.left + 1, centre.y}, text, font);

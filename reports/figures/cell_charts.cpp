@@ -21,14 +21,14 @@ std::string describe_class(const std::string& label, std::string_view members) {
 }
 
 bool keeps_any(const CellRows& run) {
-  return std::any_of(run.labels.begin(), run.labels.end(), [](int16_t label) { return label >= 0; });
+  return std::ranges::any_of(run.labels, [](int16_t label) { return label >= 0; });
 }
 
 Subjects offer_embeddings(const Evidence& evidence) {
   Subjects subjects;
   for (const auto& [cohort, facts] : evidence.results.cohorts) {
     const std::span<const EmbeddingRow> cells = evidence.embedding(cohort);
-    if (std::any_of(cells.begin(), cells.end(), [](const EmbeddingRow& row) { return !row.outcome.empty(); }))
+    if (std::ranges::any_of(cells, [](const EmbeddingRow& row) { return !row.outcome.empty(); }))
       subjects.push_back({.key = {.cohort = cohort}, .feature = kByOutcome});
   }
   const auto place = [&](uint32_t i) { return evidence.embedding(subjects[i].key.cohort).data(); };
@@ -97,8 +97,7 @@ Legend legend_of(const Evidence& evidence, const Subject& subject, const Colouri
     return legend;
   }
   for (const std::string& label : evidence.labels(cohort)) {
-    const auto count =
-        static_cast<size_t>(std::count(colouring.labels.begin(), colouring.labels.end(), label));
+    const auto count = static_cast<size_t>(std::ranges::count(colouring.labels, label));
     if (subject.feature == kByLabel || count > 0)
       legend.entries.push_back({fmt::format("{} ({})", label, fmt::group_digits(count)), Swatch::dot,
                                 filled(evidence.colour_of(cohort, label))});
@@ -234,8 +233,7 @@ Subjects offer_densities(const Evidence& evidence) {
   Subjects subjects;
   for (const CellRows& run : evidence.results.cells) {
     if (!run.scores.empty() && evidence.classes(run.key.cohort).size() == 2 &&
-        *std::min_element(run.scores.begin(), run.scores.end()) <
-            *std::max_element(run.scores.begin(), run.scores.end()))
+        std::ranges::min(run.scores) < std::ranges::max(run.scores))
       subjects.push_back({run.key, run.key.perturbation == kUnperturbed &&
                                        (run.key.split != kTrain ||
                                         evidence.cells(run.key.with_split(kCrossValidated)) == nullptr)});
@@ -254,7 +252,7 @@ Chart draw_density(const Evidence& evidence, const Subject& subject, const Frame
   for (size_t i = 0; i < run.rows.size(); ++i)
     groups[group_of_sample[run.cohort->samples.codes()[run.rows[i]]]].push_back(run.scores[i]);
   std::vector<std::vector<Point>> outlines;
-  const auto [least, most] = std::minmax_element(run.scores.begin(), run.scores.end());
+  const auto [least, most] = std::ranges::minmax_element(run.scores);
   const Axis axis = axis_around("cell score", {*least, *most});
   Numbers heights;
   Legend legend;

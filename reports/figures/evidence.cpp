@@ -33,8 +33,8 @@ const MetricRow& Evidence::metric(const RunKey& key, const std::string& name,
   static const MetricRow none;
   const MetricSeries* const series = metrics_.find(key, name, output);
   if (series == nullptr) return none;
-  const auto found = std::find_if(series->replicates.begin(), series->replicates.end(),
-                                  [&](const MetricRow* row) { return row->key == key; });
+  const auto found =
+      std::ranges::find_if(series->replicates, [&](const MetricRow* row) { return row->key == key; });
   return found != series->replicates.end() ? **found : none;
 }
 
@@ -114,7 +114,7 @@ const CellRows* Evidence::cells(const RunKey& key) const {
 
 std::span<const EmbeddingRow> Evidence::embedding(const std::string& cohort) const {
   const auto is_own = [&](const EmbeddingRow& row) { return row.cohort == cohort; };
-  const auto begin = std::find_if(results.embedding.begin(), results.embedding.end(), is_own);
+  const auto begin = std::ranges::find_if(results.embedding, is_own);
   return {begin, std::find_if_not(begin, results.embedding.end(), is_own)};
 }
 

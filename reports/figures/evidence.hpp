@@ -79,7 +79,7 @@ std::vector<const Row*> rows_that(const std::vector<Row>& table, Test test) {
 /// Adds the item unless it is there, and gives its position.
 template <class Item>
 size_t add_once(std::vector<Item>& items, const Item& item) {
-  const auto position = static_cast<size_t>(std::find(items.begin(), items.end(), item) - items.begin());
+  const auto position = static_cast<size_t>(std::ranges::find(items, item) - items.begin());
   if (position == items.size()) items.push_back(item);
   return position;
 }

@@ -85,8 +85,8 @@ void check_panel(const Setting& panel, const Setting& study) {
 // The first subject that agrees with all the panel's keys. Throws if there is none.
 Subject choose_subject(const Evidence& evidence, const Setting& panel) {
   Subjects subjects = kind_of(panel).offer(evidence);
-  std::stable_partition(subjects.begin(), subjects.end(),
-                        [](const Subject& subject) { return subject.key.method != kOutcomeLabels; });
+  std::ranges::stable_partition(subjects,
+                                [](const Subject& subject) { return subject.key.method != kOutcomeLabels; });
   if (subjects.empty()) panel.fail("the results have nothing for a plot of this kind.");
   for (size_t k = 0; k < kSubjectKeys.size(); ++k) {
     const Setting* const wanted = panel.find(kSubjectKeys[k]);

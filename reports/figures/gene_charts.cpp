@@ -121,13 +121,12 @@ Subjects offer_enrichments(const Evidence& evidence) {
 // Without the word that they all begin with, such as REACTOME.
 Names plain_set_names(Names names) {
   const std::string prefix = names[0].substr(0, names[0].find('_') + 1);
-  const bool shared =
-      names.size() > 1 && std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-        return name.starts_with(prefix) && name != prefix;
-      });
+  const bool shared = names.size() > 1 && std::ranges::all_of(names, [&](const std::string& name) {
+                        return name.starts_with(prefix) && name != prefix;
+                      });
   for (std::string& name : names) {
     name.erase(0, shared ? prefix.size() : 0);
-    std::replace(name.begin(), name.end(), '_', ' ');
+    std::ranges::replace(name, '_', ' ');
   }
   return names;
 }

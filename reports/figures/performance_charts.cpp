@@ -18,8 +18,8 @@ bool is_of_split(const MetricRow& row, const Subject& subject) {
 }
 
 bool has_held_out(const Evidence& evidence) {
-  return std::any_of(evidence.headlines().begin(), evidence.headlines().end(),
-                     [](const MetricSeries* series) { return series->first().key.split != kTrain; });
+  return std::ranges::any_of(evidence.headlines(),
+                             [](const MetricSeries* series) { return series->first().key.split != kTrain; });
 }
 
 // The held-out ones come first.

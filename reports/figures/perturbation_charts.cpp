@@ -38,15 +38,14 @@ Subjects offer_by_level(const Evidence& evidence, bool (*has_figure)(const Metri
     add_once(parts,
              {{row.key.method, row.key.perturbation, "", 0, row.key.cohort, row.key.split}, false, output});
   }
-  std::stable_partition(whole.begin(), whole.end(), [](const Subject& subject) { return subject.automatic; });
+  std::ranges::stable_partition(whole, [](const Subject& subject) { return subject.automatic; });
   append(whole, parts);
   return whole;
 }
 
 Subjects offer_levels(const Evidence& evidence) {
   const auto is_last_resort = [](const Evidence& all, const RunKey& key) {
-    return key.split != kTrain ||
-           std::none_of(all.headlines().begin(), all.headlines().end(), [&](const MetricSeries* series) {
+    return key.split != kTrain || std::ranges::none_of(all.headlines(), [&](const MetricSeries* series) {
              return series->first().key.method == key.method && series->first().key.split != kTrain;
            });
   };

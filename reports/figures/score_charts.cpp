@@ -30,8 +30,7 @@ Subjects offer_boxes(const Evidence& evidence) {
     boxes[{row->key.method, row->output}] += evidence.classes(row->key.cohort).size();
   for (const MetricRow* row : runs) {
     const std::vector<ScoredSample> samples = evidence.samples(row->key, row->output);
-    if (std::all_of(samples.begin(), samples.end(),
-                    [](const ScoredSample& sample) { return sample.label.empty(); }))
+    if (std::ranges::all_of(samples, [](const ScoredSample& sample) { return sample.label.empty(); }))
       continue;
     const bool fits = boxes[{row->key.method, row->output}] <= most_boxes;
     add_once(together, {{.method = row->key.method}, fits, row->output});

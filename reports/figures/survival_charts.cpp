@@ -50,8 +50,7 @@ void draw_steps(Plot& plot, const std::vector<const SurvivalRow*>& steps, const 
 }
 
 size_t at_risk_at(const std::vector<const SurvivalRow*>& steps, double time) {
-  const auto next =
-      std::find_if(steps.begin(), steps.end(), [&](const SurvivalRow* step) { return step->time >= time; });
+  const auto next = std::ranges::find_if(steps, [&](const SurvivalRow* step) { return step->time >= time; });
   return next != steps.end() ? (*next)->at_risk : 0;
 }
 

@@ -15,7 +15,7 @@ constexpr size_t kBloodPatients = 25;
 std::vector<Numbers> uniform_features(size_t count, double highest, Random& random) {
   std::vector<Numbers> features(count, Numbers(kBloodPatients));
   for (Numbers& feature : features)
-    std::generate(feature.begin(), feature.end(), [&] { return highest * random.uniform(); });
+    std::ranges::generate(feature, [&] { return highest * random.uniform(); });
   return features;
 }
 

@@ -33,7 +33,7 @@ void write_matrix_folders(const Scratch& folder, const Dataset& data, const std:
     folder.write(prefix + "genes.tsv", genes);
     folder.write(prefix + "matrix.mtx",
                  fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n{}", data.genes.size(),
-                             cells.size(), std::count(entries.begin(), entries.end(), '\n'), entries));
+                             cells.size(), std::ranges::count(entries, '\n'), entries));
   }
 }
 

@@ -22,7 +22,7 @@ struct Probe : Method {
   Model fit(const MethodInput& input, const Outcomes& outcomes, const Setting& options,
             const FitContext& context) const override {
     if (options.at("fail").as_flag()) throw std::runtime_error("asked to fail");
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     fits.push_back(input);
     streams.insert(context.random.name());
     return {.figures = {{"prevalence", std::accumulate(outcomes.values.begin(), outcomes.values.end(), 0.0) /

@@ -25,7 +25,7 @@ struct Careless : Method {
   Prediction predict(const Model& /*model*/, const MethodInput& input,
                      const OutcomeType& /*type*/) const override {
     Prediction prediction{.sample_scores = {Numbers(input.sample_count)}};
-    std::iota(prediction.sample_scores[0].begin(), prediction.sample_scores[0].end(), 0);
+    std::ranges::iota(prediction.sample_scores[0], 0);
     for (const uint32_t sample : input.samples) {
       prediction.labels.push_back(sample == 0 ? kRejected : static_cast<int16_t>(sample > 1));
       prediction.confidences.push_back(1);

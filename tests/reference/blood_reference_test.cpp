@@ -150,7 +150,7 @@ TEST(BloodReference, ChoosingPartnersInsideEachSplitLowersTheCorrelations) {
       const Indices training = indices_where(25, [&](size_t i) { return tested[i] == kAbsent; });
       Numbers r;
       for (const Numbers& type : blood) r.push_back(pearson(pick(type, training), pick(tumour[t], training)));
-      const auto best = static_cast<size_t>(std::max_element(r.begin(), r.end()) - r.begin());
+      const auto best = static_cast<size_t>(std::ranges::max_element(r) - r.begin());
       inside.push_back(by_partner[t < r.size() && r[t] > 0.9 * r[best] ? t : best][s]);
     }
     EXPECT_NEAR(median(inside),
@@ -214,7 +214,7 @@ TEST(BloodReference, Partners) {
     const Numbers& r = partners[t].median_r;
     EXPECT_EQ(kTumourTypes[partners[t].chosen],
               row.at(field_of(row, "runs_of_20_agreeing") > 10 ? "authors_partner" : "other_choices"));
-    EXPECT_NEAR(*std::max_element(r.begin(), r.end()), field_of(row, "best_median_r"), 0.05);
+    EXPECT_NEAR(std::ranges::max(r), field_of(row, "best_median_r"), 0.05);
     if (own[t] == kAbsent) continue;
     EXPECT_NEAR(r[own[t]], field_of(row, "own_type_median_r"), 0.05);
   }
@@ -357,13 +357,13 @@ void expect_screen(const std::vector<Numbers>& ratios, const std::string& family
       p.push_back(ratio.p);
     }
     const std::string name = lower_case(outcome);
-    EXPECT_EQ(std::count_if(p.begin(), p.end(), [](double value) { return value < 0.05; }),
+    EXPECT_EQ(std::ranges::count_if(p, [](double value) { return value < 0.05; }),
               field_of(row, name + "_p_greater_lt05"));
     EXPECT_NEAR(quantile(aucs, 1), field_of(row, "max_auc_" + name), 1e-6);
     EXPECT_NEAR(quantile(adjust_p_values(p, Adjustment::benjamini_hochberg), 0),
                 field_of(row, "min_bh_q_" + name), 1e-6);
   }
-  EXPECT_EQ(std::count(passes.begin(), passes.end(), 2), field_of(row, "both_greater"));
+  EXPECT_EQ(std::ranges::count(passes, 2), field_of(row, "both_greater"));
 }
 
 TEST(BloodReference, BloodRatioScreen) {

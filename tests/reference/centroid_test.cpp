@@ -31,8 +31,7 @@ LabelledGenes response_cohort(const std::string& name) {
     if (sample.at("response") != "R" && sample.at("response") != "NR") continue;
     cohort.positive.push_back(sample.at("response") == "NR");
     const auto& header = reader.header();
-    columns.push_back(
-        static_cast<uint32_t>(std::find(header.begin(), header.end(), sample.at("sample")) - header.begin()));
+    columns.push_back(static_cast<uint32_t>(std::ranges::find(header, sample.at("sample")) - header.begin()));
   }
   std::map<std::string, Numbers> wanted;
   for (const Record& gene : cancerclass_table("genes.csv")) wanted[gene.at("gene")] = {};
@@ -84,7 +83,7 @@ TEST(Centroid, TransfersAsCancerclass) {
   const LabelledGenes hugo = response_cohort("hugo-melanoma");
   const auto shared = [](const LabelledGenes& own, const LabelledGenes& other) {
     return pick(own.genes, indices_where(own.names.size(), [&](size_t gene) {
-                  return std::binary_search(other.names.begin(), other.names.end(), own.names[gene]);
+                  return std::ranges::binary_search(other.names, own.names[gene]);
                 }));
   };
   expect_cancerclass("liu_to_hugo", score_samples(fit_centroids(shared(liu, hugo), liu.positive),
@@ -211,13 +210,9 @@ TEST(Centroid, ScoresNothingThatItCannot) {
   EXPECT_THAT(resubstituted(alike, positive, Distance::cor).ratio, Each(testing::IsNan()));
   EXPECT_THAT(fields_of(eliminate_genes(alike, positive)).at(1),
               testing::FieldsAre(0, testing::IsNan(), 4, 4));
-  EXPECT_THAT(error_of([&] {
-                eliminate_genes({genes[0], genes[1]}, positive);
-              }),
+  EXPECT_THAT(error_of([&] { eliminate_genes({genes[0], genes[1]}, positive); }),
               HasSubstr("at least 3 genes"));
-  EXPECT_THAT(error_of([&] {
-                leave_one_out_scores(genes, {true, false, false, false}, Distance::cor);
-              }),
+  EXPECT_THAT(error_of([&] { leave_one_out_scores(genes, {true, false, false, false}, Distance::cor); }),
               HasSubstr("at least 2"));
 }
 

@@ -22,7 +22,7 @@ std::vector<Numbers> indicators_of(const std::vector<Record>& rows, const std::s
   return indicators;
 }
 
-Numbers field_of(const std::vector<CountTest>& tests, double CountTest::*field) {
+Numbers field_of(const std::vector<CountTest>& tests, double CountTest::* field) {
   Numbers values;
   for (const CountTest& test : tests) values.push_back(test.*field);
   return values;
@@ -103,9 +103,7 @@ TEST(CountModel, UntestableFeaturesAreMissing) {
   EXPECT_THAT(quasi_likelihood_test(counts, sizes, {group, {2, 2, 5, 5}}), Each(missing));
   EXPECT_THAT(quasi_likelihood_test({counts[0]}, sizes, {group}), ElementsAre(missing));
   EXPECT_THAT(tmm_factors({counts[0]}, sizes), Each(1));
-  EXPECT_THAT(error_of([&] {
-                quasi_likelihood_test(counts, {9, 0, 9, 9}, {group});
-              }),
+  EXPECT_THAT(error_of([&] { quasi_likelihood_test(counts, {9, 0, 9, 9}, {group}); }),
               HasSubstr("total count of 0"));
 }
 

@@ -100,7 +100,7 @@ TEST(Deconvolution, RecoversTheFractionsOfOtherCells) {
   const Names& all = mixed.cohort->genes;
   Indices genes;
   for (const std::string& gene : signature.genes)
-    genes.push_back(static_cast<uint32_t>(std::find(all.begin(), all.end(), gene) - all.begin()));
+    genes.push_back(static_cast<uint32_t>(std::ranges::find(all, gene) - all.begin()));
   const std::vector<Indices> samples = mixed.by_sample();
   const Profiles bulk = pooled(linear_values(mixed.matrix, mixed.scale), samples, Pooling::mean);
   Numbers errors;

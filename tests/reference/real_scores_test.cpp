@@ -25,9 +25,8 @@ std::pair<Names, GeneSets> recorded_sets(const Names& genes) {
   for (const NamedGenes& set : listed) {
     const Names members = distinct(set.genes);
     sets.first.push_back(set.name);
-    sets.second.push_back(indices_where(genes.size(), [&](size_t j) {
-      return std::binary_search(members.begin(), members.end(), genes[j]);
-    }));
+    sets.second.push_back(
+        indices_where(genes.size(), [&](size_t j) { return std::ranges::binary_search(members, genes[j]); }));
   }
   return sets;
 }

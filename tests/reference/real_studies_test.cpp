@@ -17,8 +17,7 @@ double overlap_with_original(const StudyRun& run, const std::string& file, const
     ++votes[row.at("cell")];
   for (const Record& row : read_records(expected_outputs() / "pencil" / file, {{column, label}}))
     ++votes[row.at("cell")];
-  const auto both =
-      std::count_if(votes.begin(), votes.end(), [](const auto& cell) { return cell.second == 2; });
+  const auto both = std::ranges::count_if(votes, [](const auto& cell) { return cell.second == 2; });
   const double overlap = static_cast<double>(both) / static_cast<double>(votes.size());
   std::cout << label << " overlaps " << column << " by " << overlap << '\n';
   return overlap;

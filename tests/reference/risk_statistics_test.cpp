@@ -139,7 +139,7 @@ TEST(RiskStatistics, CutpointPMatchesEveryPermutation) {
   Numbers as_good;
   do {
     as_good.push_back(best_cutpoint(survival, marker, 0, random).statistic > found.statistic - 1e-9 ? 1 : 0);
-  } while (std::next_permutation(marker.begin(), marker.end()));
+  } while (std::ranges::next_permutation(marker).found);
   // Three standard errors of 20,000 draws, at worst.
   EXPECT_NEAR(found.p, mean(as_good), 0.011);
   EXPECT_THAT(best_cutpoint(survival, Numbers(6, 1), 10, random).value, IsNan());

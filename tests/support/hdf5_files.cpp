@@ -202,7 +202,7 @@ void add_frames(MadeFile& made, size_t layout, const std::string& var, Choices& 
   for (const std::string& label : made.labels) codes.numbers.push_back(label == "a" ? 0 : 2);
   const Hdf5Node categories = some_text({"a", "b", "c"}, choices);
   const Hdf5Node umap{{0.5, -2}, NodeType::f32, {made.cells.size(), 2}};
-  const auto table = [&](size_t rows, std::vector<std::pair<std::string, Hdf5Node>> fields) {
+  const auto table = [&](size_t rows, std::vector<Hdf5Node::Field> fields) {
     return stored_somehow({.shape = {rows}, .fields = std::move(fields)}, choices);
   };
   if (layout == 3) {
@@ -324,7 +324,7 @@ void damage(Hdf5Nodes& nodes, Choices& choices) {
   const std::string path = any_node()->first;
   Hdf5Node* node = &nodes[path];
   if (const size_t field = choices.below(node->fields.size() + 1); field > 0)
-    node = &node->fields[field - 1].second;
+    node = &node->fields[field - 1].node;
   const std::array odd_numbers{-1.0, 0.5, 9.0, 70'000.0, -0x1p31, 0x1p32, 1e8, 1e18, 1e300, kMissing};
   const std::array<size_t, 10> odd_sides{
       0, 1, 2, 3, 9, 300, 70'000, 100'000'000, size_t{1} << 32U, size_t{1} << 62U};

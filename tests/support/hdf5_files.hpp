@@ -33,6 +33,7 @@ struct Hdf5Node {
   };
   enum class Type { f64, f32, i32, i64, u8, u16, u32, u64, i16, i8, big_endian, boolean, text, ascii };
   enum class Filter { none, gzip, lzf, shuffled_gzip, checksum, unknown };
+  struct Field;
 
   std::vector<double> numbers = {};
   Type type = Type::f64;
@@ -44,7 +45,12 @@ struct Hdf5Node {
   size_t chunk = 0;
   Filter filter = Filter::none;
   /// If there are any, it is a compound table of these.
-  std::vector<std::pair<std::string, Hdf5Node>> fields = {};
+  std::vector<Field> fields;
+};
+
+struct Hdf5Node::Field {
+  std::string name;
+  Hdf5Node node;
 };
 
 Hdf5Node text_node(const Names& texts, Hdf5Node::Type type = Hdf5Node::Type::text);

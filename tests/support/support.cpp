@@ -75,7 +75,7 @@ std::vector<Record> read_records(const Path& table, const Record& wanted) {
     Record record;
     for (size_t j = 0; j < reader.header().size(); ++j) record[reader.header()[j]] = reader.fields()[j];
     const auto agrees = [&](const auto& field) { return record.at(field.first) == field.second; };
-    if (std::all_of(wanted.begin(), wanted.end(), agrees)) records.push_back(record);
+    if (std::ranges::all_of(wanted, agrees)) records.push_back(record);
   }
   return records;
 }
@@ -89,6 +89,7 @@ std::vector<double> numbers_of(const std::vector<Record>& records, const std::st
 
 CommandResult run_shell(const Scratch& folder, const std::string& command) {
   const Scratch logs;
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are written as shell commands
   const int status = std::system(
       fmt::format("cd '{}' && PATH='{}':$PATH && ({}) > '{}' 2>&1", folder.path().string(),
                   Path(PHENOPROOF_BINARY).parent_path().string(), command, (logs / "output").string())

@@ -15,8 +15,7 @@ using testing::NanSensitiveDoubleNear;
 
 std::vector<Numbers> noise_features(size_t count, size_t samples, Random& random) {
   std::vector<Numbers> features(count, Numbers(samples));
-  for (Numbers& feature : features)
-    std::generate(feature.begin(), feature.end(), [&] { return random.uniform(); });
+  for (Numbers& feature : features) std::ranges::generate(feature, [&] { return random.uniform(); });
   return features;
 }
 
@@ -98,12 +97,11 @@ StandardisedModel standardise_naively(CovariateBlock& columns, const Indices& tr
 
 // One split from its rows: r, NMAE, the intercept, and then the weights, centres and scales.
 Numbers fit_split_naively(const Numbers& y, CovariateBlock columns, Indices test, Penalty penalty) {
-  Indices training =
-      indices_where(y.size(), [&](size_t i) { return std::count(test.begin(), test.end(), i) == 0; });
+  Indices training = indices_where(y.size(), [&](size_t i) { return !std::ranges::contains(test, i); });
   StandardisedModel model = standardise_naively(columns, training);
   const auto incomplete = [&](uint32_t i) {
     return std::isnan(y[i]) ||
-           std::any_of(columns.begin(), columns.end(), [&](const Numbers& x) { return std::isnan(x[i]); });
+           std::ranges::any_of(columns, [&](const Numbers& x) { return std::isnan(x[i]); });
   };
   std::erase_if(training, incomplete);
   std::erase_if(test, incomplete);
@@ -303,8 +301,8 @@ TEST(RatioScreens, CorrectedPValuesEqualANaiveVersion) {
     const ScreenOptions options{.sides = sides, .permutations = orders.size()};
     const auto classes = screen_against_classes(
         inferred, positive, [&](size_t d) { return pick(positive, orders[d]); }, options);
-    const auto agreements = screen_against_measured(
-        inferred, measured, [&](size_t d) { return orders[d]; }, options);
+    const auto agreements =
+        screen_against_measured(inferred, measured, [&](size_t d) { return orders[d]; }, options);
     std::array<Numbers, 3> ours;
     for (size_t k = 0; k < family.size(); ++k) {
       ours[0].push_back(classes[k].family_p);

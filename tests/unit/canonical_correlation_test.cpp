@@ -31,7 +31,7 @@ TEST(CanonicalCorrelation, EqualsRegressionOverEveryArrangement) {
   Numbers reached;
   do {
     reached.push_back(multiple_r(arranged) > multiple_r(covariate) - 1e-9 ? 1 : 0);
-  } while (std::next_permutation(arranged.begin(), arranged.end()));
+  } while (std::ranges::next_permutation(arranged).found);
   const CanonicalTest test = canonical_correlation({axes[0], axes[1]}, covariate, 20'000, Random(hash_of(1)));
   EXPECT_NEAR(test.correlation, multiple_r(covariate), 1e-10);
   // Over four standard errors.

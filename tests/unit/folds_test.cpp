@@ -24,8 +24,7 @@ TEST(Folds, SpreadEachKindOfPatientEvenly) {
   const Indices folds = assign_folds(cohort_of(17), strata, type, 4, Random(hash_of(1)));
   for (const Indices& group : strata.groups) {
     const Indices own = pick(folds, group);
-    for (uint32_t fold = 0; fold < 4; ++fold)
-      EXPECT_EQ(std::count(own.begin(), own.end(), fold) * 4, std::ssize(group));
+    for (uint32_t fold = 0; fold < 4; ++fold) EXPECT_EQ(std::ranges::count(own, fold) * 4, std::ssize(group));
   }
   EXPECT_LT(folds[16], 4U);
   EXPECT_NE(assign_folds(cohort_of(17), strata, type, 4, Random(hash_of(2))), folds);

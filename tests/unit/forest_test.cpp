@@ -209,7 +209,7 @@ std::vector<Record> three_gene_table(const std::string& name, const std::string&
 // The authors' split: the training rows and then the test rows.
 std::array<std::vector<Record>, 2> published_split(const std::string& patient, const std::string& view) {
   std::vector<Record> rows = three_gene_table("training/" + patient, view);
-  std::mt19937 twister(42);
+  std::mt19937 twister(42);  // NOLINT(bugprone-random-generator-seed): theirs
   for (size_t i = rows.size() - 1; i > 0; --i) {
     size_t j = i + 1;
     while (j > i) j = twister() & (std::bit_ceil(i + 1) - 1);

@@ -53,13 +53,9 @@ TEST(H5ad, DenseCsrAndCscAgree) {
 }
 
 TEST(H5ad, CorruptMatricesAreRefused) {
-  EXPECT_THAT(error_of([] {
-                read_made(sparse("csr_matrix", {0, -2, 3}, {0, 2, 1}, {1, 2, 3}));
-              }),
+  EXPECT_THAT(error_of([] { read_made(sparse("csr_matrix", {0, -2, 3}, {0, 2, 1}, {1, 2, 3})); }),
               HasSubstr("corrupt"));
-  EXPECT_THAT(error_of([] {
-                read_made(sparse("csr_matrix", {0, 2, 3}, {0, 7, 1}, {1, 2, 3}));
-              }),
+  EXPECT_THAT(error_of([] { read_made(sparse("csr_matrix", {0, 2, 3}, {0, 7, 1}, {1, 2, 3})); }),
               HasSubstr("index 7"));
   const Fill with_nan = [](const Hdf5Object& file) {
     file.add_dataset("X", std::vector<double>(6, kMissing), {2, 3});
@@ -71,9 +67,7 @@ TEST(H5ad, MissingCodesAndUnusedCategoriesAreNoLevels) {
   const Column column = read_made(categorical({2, -1})).metadata.at("response");
   EXPECT_THAT(column.levels(), ElementsAre("c"));
   EXPECT_TRUE(column.missing(1));
-  EXPECT_THAT(error_of([] {
-                read_made(categorical({0, 5}));
-              }),
+  EXPECT_THAT(error_of([] { read_made(categorical({0, 5})); }),
               HasSubstr("/obs/response/codes: it has the code 5"));
 }
 

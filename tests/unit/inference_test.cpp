@@ -82,8 +82,7 @@ TEST(Regression, TheRidgeFitIsStationaryEvenWithMorePredictorsThanSamples) {
   for (const size_t count : {3U, 40U}) {
     for (const Link link : {Link::logit, Link::identity}) {
       std::vector<Numbers> predictors(count, Numbers(12));
-      for (Numbers& values : predictors)
-        std::generate(values.begin(), values.end(), [&] { return random.normal(); });
+      for (Numbers& values : predictors) std::ranges::generate(values, [&] { return random.normal(); });
       const Numbers response{0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0};
       const Numbers weights{1, 2, 1, 1, 2, 1, 2, 1, 1, 1, 2, 1};
       const LinearFit fit = fit_regression(predictors, response, {link, 0.5, weights});

@@ -39,7 +39,7 @@ TEST_P(TiledProduct, EqualsTheNaiveProduct) {
   const Dense sparse = random_counts(TiledMatrix::kBlockRows + 5, TiledMatrix::kTileColumns + 9, density);
   const Dense weights = random_counts(sparse[0].size(), width, 0.9);
   FloatMatrix dense(weights.size(), width);
-  for (size_t k = 0; k < weights.size(); ++k) std::copy(weights[k].begin(), weights[k].end(), dense.row(k));
+  for (size_t k = 0; k < weights.size(); ++k) std::ranges::copy(weights[k], dense.row(k));
   FloatMatrix product(sparse.size(), width);
   std::fill_n(product.row(0), product.rows() * product.width(), -1.0F);
   TiledMatrix(sparse_from(sparse)).multiply(dense, product);

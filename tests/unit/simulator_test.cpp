@@ -15,8 +15,8 @@ Indices cells_with(const Dataset& data, const std::string& column, const std::st
 
 double share_of_state(const Dataset& data, const std::string& response, const std::string& state) {
   const Indices cells = cells_with(data, "response", response);
-  const auto count = std::count_if(cells.begin(), cells.end(),
-                                   [&](uint32_t i) { return data.metadata.at("state")[i] == state; });
+  const auto count =
+      std::ranges::count_if(cells, [&](uint32_t i) { return data.metadata.at("state")[i] == state; });
   return static_cast<double>(count) / static_cast<double>(cells.size());
 }
 

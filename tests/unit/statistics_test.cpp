@@ -43,7 +43,7 @@ TEST(Auc, IsUndefinedWithoutAPair) {
 
 TEST(Auc, CountsPairsPastThirtyTwoBits) {
   Numbers scores(150'000);
-  std::iota(scores.begin(), scores.end(), 0);
+  std::ranges::iota(scores, 0);
   std::vector<bool> positive(75'000, false);
   positive.resize(150'000, true);
   EXPECT_EQ(RankedScores(scores, positive).auc(), 1);
