@@ -14,7 +14,7 @@ target_compile_features(phenoproof_shared INTERFACE cxx_std_23)
 target_compile_options(phenoproof_shared INTERFACE -ffp-contract=off)
 
 # No package can supply the libstdc++ of a GCC that is not the system's, so a copy goes with the program.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6 OUTPUT_VARIABLE runtime
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so OUTPUT_VARIABLE runtime
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 file(REAL_PATH ${runtime} runtime)
 if(NOT runtime MATCHES "^/usr/lib")
