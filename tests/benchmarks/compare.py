@@ -1,4 +1,4 @@
-"""Times the methods through the command and Python, and some tasks beside their peers. See docs/speed.md."""
+"""Times studies through the command and Python, and tasks and readers beside peers. See docs/speed.md."""
 
 import argparse
 import json
@@ -10,11 +10,13 @@ import warnings
 from pathlib import Path
 
 import anndata
-import loading
-import peers
 import phenoproof
 from cohorts import Cohort
-from studies import STUDIES
+from loading import time_reader
+from loading_files import NAMES, reader_file
+from peers import time_peers
+from studies import SETS, STUDIES
+from timing import show, timed
 
 INPUTS = {
     "small": Cohort(cells=2_000, genes=5_000, molecules=600, patients=20, types=5),
@@ -28,25 +30,6 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
 
 
-def timed(work):
-    """Its answer and wall seconds: the least of three runs, or of fewer once they have taken two seconds."""
-    times = []
-    while len(times) < 3 and sum(times) < 2:
-        start = time.perf_counter()
-        answer = work()
-        times.append(time.perf_counter() - start)
-    return answer, min(times)
-
-
-def show(*fields):
-    print(
-        "|",
-        " | ".join(f"{field:.3g}" if isinstance(field, float) else field for field in fields),
-        "|",
-        flush=True,
-    )
-
-
 def command(study, *options):
     """Runs a study, and gives its peak memory in GB."""
     Path("study.yaml").write_text(json.dumps(study, default=str) if isinstance(study, dict) else study)
@@ -58,10 +41,13 @@ def command(study, *options):
     return usage.ru_maxrss * 1024 / 1e9
 
 
-def time_methods(files, _):
+def time_methods(files, arguments):
+    Path("sets.gmt").write_text(SETS)
     show("Study", *(f"{name}: {front}" for name in files for front in ("command", "Python")))
     cells = {name: anndata.read_h5ad(file) for name, file in files.items()}
     for name, study_of in STUDIES.items():
+        if not name.startswith(tuple(arguments.only)):
+            continue
         seconds = []
         for size, file in files.items():
             saved, held = study_of(file), study_of(cells[size])
@@ -74,20 +60,6 @@ def time_methods(files, _):
             ).read_bytes()
             seconds.append(wall)
         show(name, *seconds)
-
-
-def time_peers(files, _):
-    show("Task", "Input", "Ours", "Peer", "Ratio", "Agreement")
-    for name, file in files.items():
-        counts = anndata.read_h5ad(file)
-        for task in peers.TASKS:
-            cells = task.prepare(counts)
-            (ours, our_time), (theirs, their_time) = (
-                timed(lambda side=side, cells=cells: side(cells)) for side in (task.ours, task.peer)
-            )
-            agreement = task.agreement(ours, theirs)
-            ratio = their_time / our_time if agreement >= task.least_agreement else "answers differ"
-            show(task.name, name, our_time, their_time, ratio, agreement)
 
 
 def time_pencil(files, arguments):
@@ -130,8 +102,12 @@ def time_scale(_, arguments):
 
 
 def time_readers(_, arguments):
-    for cells in ("3000", "100000"):
-        loading.main(str(BUILD / "tests/phenoproof_benchmarks"), str(arguments.folder), cells)
+    show("File", "Cells", "Ours", "Peer", "Its time", "Ratio")
+    for cells in arguments.reader_cells:
+        for name in NAMES:
+            if name.startswith(tuple(arguments.only)):
+                path = reader_file(arguments.folder, cells, name)
+                time_reader(BUILD / "tests/phenoproof_benchmarks", path)
 
 
 PARTS = {
@@ -150,6 +126,8 @@ def main():
     )
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
     parser.add_argument("--inputs", nargs="+", choices=INPUTS, help="by default, those of docs/speed.md")
+    parser.add_argument("--reader-cells", nargs="+", type=int, default=[3_000, 100_000])
+    parser.add_argument("--only", nargs="+", default=[""], help="the studies, tasks or files that start so")
     parser.add_argument(
         "--original-pencil", metavar="PYTHON", help="a Python that has the original installed"
     )

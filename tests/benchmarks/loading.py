@@ -1,114 +1,107 @@
-"""Times loading beside anndata and scanpy: loading.py BENCHMARKS FOLDER CELLS [NAME]...
+"""Times a reader beside its peers, once they have read the same values. The file is in the page cache."""
 
-Files are made in FOLDER if they are absent. Each time is the least of six, with the file in the page cache.
-"""
-
-import gzip
 import json
 import os
 import subprocess
-import sys
-import time
-from pathlib import Path
-from typing import Any
 
 import anndata
-import h5py
 import numpy as np
 import pandas as pd
+import phenoproof
 import scanpy
-import scipy.io
-import scipy.sparse
-
-GENES = 20_000
-NAMES = [f"{layout}_{codec}.h5ad" for layout in ("csr", "csc", "dense") for codec in ("none", "gzip", "lzf")]
-NAMES += ["10x.h5", "10x_folder"]
+from loading_files import is_text, separator
+from rivals import InPython, InR
+from timing import show
 
 
-def make_counts(cells: int) -> Any:
-    """A tenth of the values are stored. A block of 1,000 cells repeats, too far apart to help compression."""
-    random = np.random.default_rng(1)
-    block = (random.random((1000, GENES), dtype=np.float32) < 0.1).astype(np.float32)
-    sparse = scipy.sparse.csr_matrix(block)
-    sparse.data = random.geometric(0.5, sparse.nnz).astype(np.float32)
-    return scipy.sparse.vstack([sparse] * max(cells // 1000, 1), format="csr")[:cells]
+def read_as_rows(path):
+    cells = anndata.read_h5ad(path)
+    cells.X = cells.X.tocsr()
+    return cells
 
 
-def make_file(path: Path, cells: int) -> None:
-    if not path.suffix:
-        cells = min(cells, 20_000)  # text is slow to write
-    # A dense file stores its zeros, so it has as many values with a tenth of the cells.
-    counts = make_counts(cells // 10 if path.name.startswith("dense") else cells)
-    barcodes = [f"CELL{i:012}-1" for i in range(counts.shape[0])]
-    genes = [f"GENE{j}" for j in range(GENES)]
-    if path.suffix == ".h5ad":
-        layout, codec = path.stem.split("_")
-        rows = np.arange(len(barcodes))
-        obs = pd.DataFrame(
-            {"sample": pd.Categorical(rows % 40), "depth": rows * 7 % 9001, "mito": np.sin(rows)}, barcodes
-        )
-        matrix = counts.toarray() if layout == "dense" else counts.asformat(layout)
-        data = anndata.AnnData(matrix, obs, pd.DataFrame(index=genes))
-        data.write_h5ad(path, compression=None if codec == "none" else codec)
-    elif path.suffix == ".h5":
-        arrays = {
-            "data": counts.data.astype("i4"),
-            "indices": counts.indices.astype("i8"),
-            "indptr": counts.indptr,
-        }
-        texts = {
-            "name": genes,
-            "id": genes,
-            "feature_type": ["Gene Expression"] * GENES,
-            "genome": ["GRCh38"] * GENES,
-        }
-        arrays |= {f"features/{name}": np.array(text, "S") for name, text in texts.items()}
-        arrays |= {"barcodes": np.array(barcodes, "S"), "shape": np.array(counts.shape[::-1])}
-        with h5py.File(path, "w") as file:
-            for name, array in arrays.items():
-                chunks = (min(len(array), 80_000),)
-                file.create_dataset(
-                    f"matrix/{name}", data=array, chunks=chunks, shuffle=True, compression="gzip"
-                )
+def read_by_pyarrow(path):
+    from pyarrow import csv
+
+    # The default block holds only a few rows of so wide a table.
+    return csv.read_csv(
+        path, csv.ReadOptions(block_size=1 << 26), csv.ParseOptions(delimiter=separator(path))
+    )
+
+
+def read_by_polars(path):
+    import polars
+
+    return polars.read_csv(path, separator=separator(path))
+
+
+FREAD = InR("fread", "fread", "data.table R.utils")
+TEXT_PEERS = [
+    FREAD,
+    InPython("pyarrow", read_by_pyarrow, "pyarrow"),
+    InPython("polars", read_by_polars, "polars"),
+]
+PEERS = {
+    ".h5ad": [InPython("anndata", anndata.read_h5ad)],
+    ".h5": [InPython("scanpy", scanpy.read_10x_h5)],
+    "": [InPython("scanpy", scanpy.read_10x_mtx)],
+    ".loom": [InPython("anndata and loompy", anndata.io.read_loom, "loompy")],
+}
+
+
+def peers_of(path):
+    if is_text(path.name):
+        return TEXT_PEERS
+    # We always turn a CSC matrix into rows of cells.
+    return PEERS[path.suffix] + [InPython("anndata, then tocsr", read_as_rows)] * path.name.startswith("csc")
+
+
+def read_by(peer, path):
+    """Its AnnData and seconds. Making an AnnData of a text table is not timed."""
+    if not is_text(path.name):
+        return peer.run(path)
+    if peer is FREAD:
+        seconds = peer.seconds(path)
+        rows, columns = (np.loadtxt(name, str) for name in ("rows", "columns"))
+        table = pd.DataFrame(np.fromfile("values", "f4").reshape(len(columns), -1).T, rows, columns)
     else:
-        path.mkdir()
-        with gzip.open(path / "matrix.mtx.gz", "wb", compresslevel=1) as matrix_file:
-            scipy.io.mmwrite(matrix_file, counts.T.astype("i4"))
-        for name, lines in {
-            "barcodes": barcodes,
-            "features": [f"{g}\t{g}\tGene Expression" for g in genes],
-        }.items():
-            (path / f"{name}.tsv.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+        table, seconds = peer.run(path)
+        table = table.to_pandas().set_index("name").astype("f4")
+    return anndata.AnnData(table.T if "_genes" in path.name else table), seconds
 
 
-def time_peer(path: Path, by_cell: bool) -> tuple[float, float]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    data = {".h5ad": anndata.read_h5ad, ".h5": scanpy.read_10x_h5, "": scanpy.read_10x_mtx}[path.suffix](path)
-    if by_cell:
-        data.X.tocsr()
-    del data
-    return time.perf_counter() - wall, time.process_time() - cpu
+def digest(source, values):
+    """Each cell's mean of the odd genes less that of the even ones, which follows every value and name."""
+    sides = {"up": {"matches": "[13579]$"}, "down": {"matches": "[02468]$"}}
+    study = {
+        "cohorts": {"cells": {"path": source, "values": values, "embedding": "none"}},
+        "train": "none",
+        "test": "cells",
+        "methods": {"signature": {"score": "mean", **sides}},
+        "replicates": 1,
+    }
+    scores = phenoproof.run(study, out="digest", cache=False, quiet=True).samples
+    assert scores["score"].nunique() > 1
+    return scores.set_index("sample")["score"]
 
 
-def time_ours(program: str, path: Path) -> tuple[float, float]:
-    command = [program, "--benchmark_filter=load_file", "--benchmark_format=json"]
-    output = subprocess.check_output(command, env=os.environ | {"PHENOPROOF_LOAD": str(path)})
-    runs = [run for run in json.loads(output)["benchmarks"] if run["run_type"] == "iteration"]
-    return min((run["real_time"], run["cpu_time"]) for run in runs)
+def our_seconds(program, path):
+    name = "text_matrix" if is_text(path.name) else "load_file"
+    command = [program, f"--benchmark_filter={name}", "--benchmark_format=json", "--benchmark_repetitions=3"]
+    variables = {"PHENOPROOF_LOAD": str(path), "PHENOPROOF_TEXT_MATRIX": str(path)}
+    runs = json.loads(subprocess.check_output(command, env=os.environ | variables))["benchmarks"]
+    return min(run["real_time"] for run in runs if run["run_type"] == "iteration")
 
 
-def main(program: str, folder: str, cells: str, *names: str) -> None:
-    for name in names or NAMES:
-        path = Path(folder) / cells / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            make_file(path, int(cells))
-        times = [[time_ours(program, path), min(time_peer(path, False) for _ in range(3))] for _ in range(2)]
-        least = list(np.min(times, axis=0))
-        if name.startswith("csc"):
-            least.append(np.min([time_peer(path, True) for _ in range(3)], axis=0))
-        print(name, *(f"{wall:.3f} ({cpu:.3f})" for wall, cpu in least), sep=" | ", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def time_reader(program, path):
+    values = "log" if path.name.startswith("decimals") else "counts"
+    our_digest = digest(path, values)
+    our_time = our_seconds(program, path)
+    row = [path.name, f"{len(our_digest):,}", our_time]
+    for peer in peers_of(path):
+        if not peer.is_installed():
+            show(*row, peer.name, "not installed", "")
+            continue
+        cells, seconds = read_by(peer, path)
+        same = digest(cells, values).equals(our_digest)
+        show(*row, peer.name, seconds, seconds / our_time if same else "values differ")

@@ -1,4 +1,4 @@
-"""Tasks that scanpy and scikit-learn can also do. Both sides start from an AnnData in memory."""
+"""Times tasks beside their peers, once the answers agree. Both sides start from the same matrix in memory."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,75 +6,136 @@ from typing import NamedTuple
 import anndata
 import numpy as np
 import pandas as pd
-import phenoproof
-import scanpy
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+import peer_inputs as inputs
+import peers_ours as ours
+import peers_python as theirs
+from peers_ours import BY_PATIENT, BY_STATE, RESPONSE, fit
+from rivals import InPython, InR
+from sklearn.metrics import adjusted_rand_score
+from studies import GENES
+from timing import show, timed
 
-GENES = [f"G{j}" for j in range(50)]
+
+def correlation(a, b):
+    """Pearson's, over all that we report; of several scores, the least."""
+    a, b = pd.DataFrame(a), pd.DataFrame(b[a.columns] if a.ndim == 2 else b).reindex(a.index)
+    return np.min([np.corrcoef(a.iloc[:, k], b.iloc[:, k])[0, 1] for k in range(a.shape[1])])
+
+
+def explained(a, b):
+    """One less the squared differences over our variance. What one side does not list counts as 0."""
+    a, b = a.align(b, fill_value=0)
+    return 1 - np.sum(np.square(a - b).to_numpy()) / np.sum(np.square(a - a.mean()).to_numpy())
+
+
+def rand_index(a, b):
+    return adjusted_rand_score(a, b[a.index])
 
 
 class Task(NamedTuple):
     name: str
     prepare: Callable
-    """Not timed."""
     ours: Callable
-    peer: Callable
+    peers: list
+    agreement: Callable
     least_agreement: float
-
-    def agreement(self, ours, theirs):
-        """Pearson's correlation, over all that we report."""
-        return float(np.corrcoef(ours, theirs[ours.index])[0, 1])
+    most_cells: int | None = None
+    """Where a peer is slow, both sides take the first so many."""
 
 
-def logged(counts):
-    cells = counts.copy()
-    scanpy.pp.normalize_total(cells, target_sum=1e4)
-    scanpy.pp.log1p(cells)
-    return cells
+def in_sklearn(work):
+    return [InPython("scikit-learn", work, "sklearn")]
 
 
-def our_markers(cells):
-    every_gene = {"min_share": 0, "min_fold_change": 0, "max_p": 1, "fold_change": "scanpy"}
-    markers = phenoproof.markers(cells, "cell_type", quiet=True, **every_gene)
-    return markers.set_index(["group", "names"])["logfoldchanges"]
+def in_numpy(work):
+    return [InPython("numpy", work, "numpy")]
 
 
-def scanpy_markers(cells):
-    scanpy.tl.rank_genes_groups(cells, "cell_type", method="wilcoxon")
-    return scanpy.get.rank_genes_groups_df(cells, None).set_index(["group", "names"])["logfoldchanges"]
+SURVIVAL = {"values": "log2", "outcome": {"time": "months", "event": "died"}}
 
-
-def our_score(cells):
-    phenoproof.score_genes(cells, GENES, score="module", quiet=True)
-    return cells.obs["score"].copy()
-
-
-def scanpy_score(cells):
-    scanpy.tl.score_genes(cells, GENES, ctrl_size=100)
-    return cells.obs["score"].copy()
-
-
-def our_regression(cells):
-    outcome = {"column": "response", "positive": "R"}
-    phenoproof.fit(cells, "pseudobulk_logistic", sample="patient", outcome=outcome, quiet=True)
-    return cells.obs.groupby("patient", observed=True)["pseudobulk_logistic_train_sample_score"].first()
-
-
-def sklearn_regression(cells):
-    members = pd.get_dummies(cells.obs["patient"], sparse=True, dtype=np.float32).sparse.to_coo().T.tocsr()
-    bulk = logged(anndata.AnnData((members @ cells.X).toarray()))
-    scanpy.pp.highly_variable_genes(bulk, n_top_genes=2000, subset=True)
-    responses = cells.obs.groupby("patient", observed=True)["response"].first()
-    model = make_pipeline(StandardScaler(), SelectKBest(k=50), LogisticRegression()).fit(bulk.X, responses)
-    return pd.Series(model.predict_proba(bulk.X)[:, 1], responses.index)
-
-
-# Control genes are drawn at random, and variable genes chosen by other rules, so those only correlate.
+# Under 0.9999, the two sides draw at random, choose variable genes or a penalty by other rules, or, as AUCell
+# does, break ties.
+# fmt: off
 TASKS = [
-    Task("markers", logged, our_markers, scanpy_markers, 0.9999),
-    Task("module score", logged, our_score, scanpy_score, 0.9),
-    Task("pseudobulk fit", lambda counts: counts, our_regression, sklearn_regression, 0.9),
+    Task("markers, every gene", inputs.logged, ours.every_marker,
+         [InPython("scanpy", theirs.markers)], correlation, 0.9999, 20_000),
+    Task("markers, filtered", inputs.logged, ours.filtered_markers,
+         [InR("Seurat", "find_all_markers", "Seurat")], explained, 0.9999, 2_000),
+    Task("markers by patient", inputs.as_given,
+         fit("markers", {"min_share": 0.1, "min_fold_change": 0, "max_p": 1, "top": 10**6}, ours.gene_weights,
+             **BY_PATIENT),
+         [InR("limma", "patient_markers", "limma")], explained, 0.9999),
+    Task("module score", inputs.logged, ours.cell_score("module"),
+         [InPython("scanpy", theirs.module_score), InR("Seurat", "module_score", "Seurat")],
+         correlation, 0.9),
+    Task("UCell", inputs.logged, ours.cell_score("ucell"),
+         [InPython("decoupler's AUCell", theirs.aucell, "decoupler")], correlation, 0.9, 3_000),
+    Task("GSVA, 50 sets", inputs.bulk_with_sets, ours.set_scores("gsva"),
+         [InR("GSVA", "gaussian_gsva", "GSVA"), InPython("decoupler", theirs.gsva, "decoupler")],
+         explained, 0.9999),
+    Task("ssGSEA, 50 sets", inputs.bulk_with_sets, ours.set_scores("ssgsea"),
+         [InR("GSVA", "ssgsea", "GSVA")], correlation, 0.9999),
+    Task("gene_sum", inputs.logged, fit("gene_sum", {"up": GENES}, ours.row_scores, **BY_PATIENT),
+         in_numpy(theirs.gene_sum), explained, 0.9999),
+    Task("pseudobulk_logistic", inputs.as_given,
+         fit("pseudobulk_logistic", {}, ours.patient_scores, **BY_PATIENT),
+         in_sklearn(theirs.pseudobulk_logistic), correlation, 0.9),
+    Task("composition", inputs.as_given, fit("composition", {}, ours.patient_scores, **BY_PATIENT),
+         in_sklearn(theirs.composition), correlation, 0.9999),
+    Task("centroid", inputs.as_given, fit("centroid", {"genes": GENES}, ours.patient_scores, **BY_PATIENT),
+         in_numpy(theirs.centroid), explained, 0.9999),
+    Task("centroid, eliminating to 47", lambda counts: inputs.bulk(counts, 209),
+         fit("centroid", {"eliminate": {"size": 47}}, ours.gene_weights, values="log2", outcome=RESPONSE),
+         in_numpy(theirs.elimination), explained, 0.9999),
+    Task("manascore", inputs.with_known_cells, ours.manascore, in_sklearn(theirs.manascore), explained, 0.95),
+    Task("blood_to_tumour", inputs.blood_and_tumour, ours.blood_to_tumour,
+         in_sklearn(theirs.blood_to_tumour), explained, 0.99),
+    Task("ratio_screen", inputs.fractions, ours.ratio_screen, in_numpy(theirs.ratio_screen), explained, 0.99),
+    Task("lasso_cox", inputs.bulk_with_survival,
+         fit("lasso_cox", {"screen_p": 1, "folds": "fold"}, ours.sample_scores, **SURVIVAL),
+         [InR("glmnet", "lasso_cox", "glmnet")], correlation, 0.9999),
+    Task("psupertime", inputs.logs_along_a_path,
+         fit("psupertime", {"folds": "fold"}, ours.row_scores, values="log", **BY_STATE),
+         [InR("glmnet", "psupertime", "glmnet")], correlation, 0.99, 3_000),
+    Task("trend_genes", inputs.along_a_path, fit("trend_genes", {}, ours.gene_weights, **BY_STATE),
+         [InR("limma", "trend_genes", "limma")], explained, 0.9999),
+    Task("pseudotime", inputs.along_a_path, fit("pseudotime", {}, ours.row_scores, **BY_STATE),
+         [InPython("scanpy", theirs.pseudotime)], correlation, 0.9, 20_000),
+    Task("Leiden, from counts", inputs.as_given, ours.leiden,
+         [InPython("scanpy and igraph", theirs.leiden, "igraph")], rand_index, 0.9, 20_000),
 ]
+# fmt: on
+WITHOUT_PEER = "pencil_stable marker_signature set_screen ratio covariate patient_identity random command"
+
+
+def time_task(task, name, counts, warmed):
+    cells = task.prepare(counts[: task.most_cells].copy() if task.most_cells else counts)
+    # Ours adds columns, which the peers must not see.
+    own = cells.copy()
+    our_answer, our_time = timed(lambda: task.ours(own))
+    row = [task.name, name, "{:,} by {:,}".format(*cells.shape), our_time]
+    for peer in task.peers:
+        if not peer.is_installed():
+            show(*row, peer.name, "not installed", "", "")
+            continue
+        # The first run imports and compiles.
+        if peer not in warmed:
+            peer.run(cells)
+            warmed.add(peer)
+        their_answer, their_time = peer.run(cells)
+        agreement = task.agreement(our_answer, their_answer)
+        ratio = their_time / our_time if agreement >= task.least_agreement else "answers differ"
+        show(*row, peer.name, their_time, ratio, f"{agreement:.5f}")
+
+
+def time_peers(files, arguments):
+    show("Task", "Input", "Rows by columns", "Ours", "Peer", "Its time", "Ratio", "Agreement")
+    warmed = set()
+    for name, file in files.items():
+        counts = anndata.read_h5ad(file)
+        # scipy refuses, or converts at each use, a matrix with indices of two types.
+        counts.X.indptr = counts.X.indptr.astype(counts.X.indices.dtype)
+        for task in TASKS:
+            if task.name.startswith(tuple(arguments.only)):
+                time_task(task, name, counts, warmed)
+    print("No peer:", WITHOUT_PEER)
