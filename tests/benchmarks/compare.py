@@ -15,6 +15,7 @@ from cohorts import Cohort
 from loading import time_reader
 from loading_files import NAMES, reader_file
 from peers import time_peers
+from rivals import stop_r
 from studies import SETS, STUDIES
 from timing import show, timed
 
@@ -141,6 +142,7 @@ def main():
             print(f"\n{part}")
             names = arguments.inputs or usual.get(part, [])
             PARTS[part]({name: INPUTS[name].file(arguments.folder) for name in names}, arguments)
+        stop_r()
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import phenoproof
 import scanpy
-from loading_files import is_text, separator
+from loading_files import is_text, rows_of, separator
 from rivals import InPython, InR
 from timing import show
 
@@ -67,14 +67,14 @@ def read_by(peer, path):
     else:
         table, seconds = peer.run(path)
         table = table.to_pandas().set_index("name").astype("f4")
-    return anndata.AnnData(table.T if "_genes" in path.name else table), seconds
+    return anndata.AnnData(table.T if rows_of(path) == "genes" else table), seconds
 
 
-def digest(source, values):
+def digest(source, **keys):
     """Each cell's mean of the odd genes less that of the even ones, which follows every value and name."""
     sides = {"up": {"matches": "[13579]$"}, "down": {"matches": "[02468]$"}}
     study = {
-        "cohorts": {"cells": {"path": source, "values": values, "embedding": "none"}},
+        "cohorts": {"cells": {"path": source, "sample": "none", "embedding": "none", **keys}},
         "train": "none",
         "test": "cells",
         "methods": {"signature": {"score": "mean", **sides}},
@@ -95,7 +95,8 @@ def our_seconds(program, path):
 
 def time_reader(program, path):
     values = "log" if path.name.startswith("decimals") else "counts"
-    our_digest = digest(path, values)
+    layout = {"rows": rows_of(path)} if is_text(path.name) else {}
+    our_digest = digest(path, values=values, **layout)
     our_time = our_seconds(program, path)
     row = [path.name, f"{len(our_digest):,}", our_time]
     for peer in peers_of(path):
@@ -103,5 +104,5 @@ def time_reader(program, path):
             show(*row, peer.name, "not installed", "")
             continue
         cells, seconds = read_by(peer, path)
-        same = digest(cells, values).equals(our_digest)
+        same = digest(cells, values=values).equals(our_digest)
         show(*row, peer.name, seconds, seconds / our_time if same else "values differ")

@@ -28,6 +28,10 @@ def is_text(name):
     return name.startswith(("counts", "decimals"))
 
 
+def rows_of(path):
+    return "genes" if "_genes" in path.name else "cells"
+
+
 def separator(path):
     return "\t" if ".tsv" in path.suffixes else ","
 
@@ -51,7 +55,7 @@ def write_text(path, table):
         table = pd.DataFrame(
             np.random.default_rng(1).gamma(2, 0.5, (len(table), len(genes))), table.index, genes
         )
-    table = table.T if "_genes" in path.name else table
+    table = table.T if rows_of(path) == "genes" else table
     row = separator(path).join(["%s", *["%.15g" if is_decimal else "%d"] * table.shape[1]]) + "\n"
     with gzip.open(path, "wt", compresslevel=1) if path.suffix == ".gz" else path.open("w") as file:
         print("name", *table.columns, sep=separator(path), file=file)

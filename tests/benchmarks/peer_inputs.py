@@ -20,34 +20,31 @@ def logged(counts):
     return cells
 
 
-def patient_sums(cells):
+def patient_sums(cells, weights=1):
     codes = cells.obs["patient"].cat.codes
-    members = scipy.sparse.csr_matrix((np.ones(len(codes), "f4"), (codes, np.arange(len(codes)))))
-    return (members @ cells.X).toarray()
+    weights = np.full(len(codes), weights, "f4")
+    return (scipy.sparse.csr_matrix((weights, (codes, np.arange(len(codes))))) @ cells.X).toarray()
 
 
 def by_patient(cells, column):
     return cells.obs.groupby("patient", observed=True)[column].first()
 
 
-def log2_per_million(sums):
-    return np.log2(1 + 1e6 * sums / sums.sum(1, keepdims=True, dtype=float))
-
-
 def bulk(counts, genes=None):
     """One row of log2 values a patient. Its `genes` are the highest, by name, as ties are settled so."""
-    values = pd.DataFrame(log2_per_million(patient_sums(counts)).astype("f4"), columns=counts.var_names)
+    sums = patient_sums(counts)
+    values = pd.DataFrame(np.log2(1 + 1e6 * sums / sums.sum(1, keepdims=True)), columns=counts.var_names)
     values = values[sorted(values.mean()[values.std() > 0].nlargest(genes or counts.n_vars).index)]
     obs = by_patient(counts, ["response", "died"]).rename_axis(None)
     obs.index = obs.index.astype(str)
     return anndata.AnnData(np.ascontiguousarray(values), obs, pd.DataFrame(index=values.columns))
 
 
-def bulk_with_sets(counts):
-    """At most 100 patients, as GSVA's kernel is quadratic in them. `var` marks 50 sets of 100 genes."""
+def bulk_with_sets(counts, sets=50):
+    """At most 100 patients, as GSVA's kernel is quadratic in them. `var` marks sets of 100 genes."""
     samples = bulk(counts[counts.obs["patient"].cat.codes < 100].copy())
     random = np.random.default_rng(1)
-    for k in range(50):
+    for k in range(sets):
         samples.var[f"set{k}"] = (random.permutation(samples.n_vars) < 100).astype(int)
     return samples
 
@@ -77,10 +74,10 @@ def along_a_path(counts):
 
 
 def logs_along_a_path(counts):
-    """The 1,000 most often detected genes, of those in over 1% of the cells."""
+    """The 500 most often detected genes, of those in over 1% of the cells."""
     cells = logged(along_a_path(counts))
     shares = pd.Series(cells.X.getnnz(0) / cells.n_obs, cells.var_names)
-    return cells[:, shares[shares > 0.01].nlargest(1000).index].copy()
+    return cells[:, shares[shares > 0.01].nlargest(500).index].copy()
 
 
 def with_known_cells(counts):
@@ -93,7 +90,7 @@ def with_known_cells(counts):
     return cells
 
 
-def type_fractions(obs, types):
+def type_fractions(obs, types=None):
     table = pd.crosstab(obs["patient"].astype(str), obs["cell_type"].astype(str), normalize="index")
     return table.iloc[:, :types].rename_axis(index=None, columns=None).astype("f4").astype(float)
 
@@ -106,6 +103,6 @@ def fractions(counts):
 
 
 def blood_and_tumour(counts):
-    """The first five types' fractions in alternate cells. Those of the tumour are in `uns`."""
-    blood, tumour = (type_fractions(counts.obs[start::2], 5) for start in (0, 1))
+    """The fractions in alternate cells. Those of the tumour are in `uns`."""
+    blood, tumour = (type_fractions(counts.obs[start::2]) for start in (0, 1))
     return anndata.AnnData(blood, uns={"tumour": tumour})

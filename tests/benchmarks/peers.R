@@ -16,7 +16,8 @@ load_cells <- function() {
   TRUE
 }
 
-# Only the argument is timed, so a job first puts its data in the form that its package takes.
+# A vector is saved as the column x. Only the argument is timed,
+# so a job first puts its data in the form that its package takes.
 answer <- function(work, save = \(table) write.csv(table, "answer.csv")) {
   start <- Sys.time()
   force(work)
@@ -28,16 +29,19 @@ answer <- function(work, save = \(table) write.csv(table, "answer.csv")) {
 gsva <- function(method) {
   values <- as.matrix(x)
   sets <- lapply(genes, \(member) rownames(genes)[member > 0])
-  answer(t(GSVA::gsva(values, sets, method = method, verbose = FALSE, parallel.sz = cores)))
+  answer(t(GSVA::gsva(values, sets, method = method, verbose = FALSE)))
 }
 gaussian_gsva <- function() gsva("gsva")
 ssgsea <- function() gsva("ssgsea")
 
-as_seurat <- function() Seurat::SetIdent(Seurat::CreateSeuratObject(x), value = obs$cell_type)
+# Seurat 4.3 takes fold changes of the logs themselves unless it made them.
+as_seurat <- function() {
+  Seurat::SetIdent(Seurat::NormalizeData(Seurat::CreateSeuratObject(expm1(x)), verbose = FALSE), value = obs$cell_type)
+}
 
 module_score <- function() {
   cells <- as_seurat()
-  answer(Seurat::AddModuleScore(cells, list(paste0("G", 0:49)))[["Cluster1"]])
+  answer(Seurat::AddModuleScore(cells, list(paste0("G", 0:49)))$Cluster1)
 }
 
 find_all_markers <- function() {
@@ -52,7 +56,7 @@ lasso_cox <- function() {
   values <- t(as.matrix(x))
   answer({
     fit <- glmnet::cv.glmnet(values, cbind(time = obs$months, status = obs$died), family = "cox", foldid = obs$fold)
-    predict(fit, values, s = "lambda.min")
+    predict(fit, values, s = "lambda.min")[, 1]
   })
 }
 
@@ -66,16 +70,17 @@ psupertime <- function() {
     stacked <- cbind(values[cell, ], Matrix::sparseMatrix(seq_along(cut), cut, x = 1))
     fit <- glmnet::cv.glmnet(stacked, as.integer(obs$state)[cell] > cut, family = "binomial", foldid = obs$fold[cell],
                              lambda = 10^seq(0, -3, -0.1), penalty.factor = rep(1:0, c(ncol(values), cuts)))
-    as.matrix(values %*% coef(fit)[1 + seq_len(ncol(values))])
+    as.matrix(values %*% coef(fit)[1 + seq_len(ncol(values))])[, 1]
   })
 }
 
 # The slope of each gene that is detected in a tenth of some group's cells, or 0 unless it passes `max_p`.
+# Each cell weighs the same in its unit.
 limma_slopes <- function(group, formula, max_p) {
   by <- function(level) Matrix::t(Matrix::fac2sparse(level))
   unit <- interaction(obs$patient, group, drop = TRUE)
   large <- table(unit) >= 10
-  sums <- as.matrix(x %*% by(unit))[, large]
+  sums <- as.matrix(x %*% (by(unit) / Matrix::colSums(x)))[, large]
   shares <- sweep(as.matrix((x > 0) %*% by(group)), 2, table(group), "/")
   logs <- log2(1 + 1e6 * sweep(sums[rowSums(shares >= 0.1) > 0, ], 2, colSums(sums), "/"))
   units <- droplevels(data.frame(rank = as.integer(group), patient = obs$patient)[match(levels(unit), unit)[large], ])

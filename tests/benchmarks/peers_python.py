@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import scanpy
 import scipy.stats
-from peer_inputs import STATES, by_patient, log2_per_million, logged, patient_sums
+from peer_inputs import STATES, by_patient, logged, patient_sums
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import ElasticNet, LogisticRegression
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from studies import GENES
@@ -64,7 +64,9 @@ def composition(cells):
 
 
 def centroid(cells):
-    levels = log2_per_million(patient_sums(cells))[:, cells.var_names.get_indexer(GENES)]
+    chosen = anndata.AnnData(cells.X[:, cells.var_names.get_indexer(GENES)], cells.obs[["patient"]])
+    sizes = np.bincount(cells.obs["patient"].cat.codes)[:, None]
+    levels = np.log2(1 + 1e6 * patient_sums(chosen, 1 / np.ravel(cells.X.sum(1))) / sizes)
     positive = by_patient(cells, "response") == "R"
     profiles = scipy.stats.zscore([levels[positive].mean(0), levels[~positive].mean(0), *levels], axis=1)
     to_positive, to_negative = (np.linalg.norm(profiles - centre, axis=1) for centre in profiles[:2])
@@ -99,22 +101,24 @@ def manascore(cells):
 
 
 def blood_to_tumour(blood):
-    random = np.random.default_rng(1)
-    splits = [np.split(random.permutation(len(blood)), [round(len(blood) / 5)]) for _ in range(1000)]
-    net = ElasticNet(alpha=0.001, precompute=False)
-    inferred = {}
-    for name, partner in blood.to_df().items():
-        x, y = partner.to_numpy(), blood.uns["tumour"][name].to_numpy()
-        fits = []
-        for tested, trained in splits:
-            centre, unit = x[trained].mean(), x[trained].std()
-            net.fit((x[trained, None] - centre) / unit, y[trained], check_input=False)
-            predicted = net.intercept_ + net.coef_[0] * (x[tested] - centre) / unit
-            inner = np.corrcoef(predicted, y[tested])[0, 1], np.abs(predicted - y[tested]).mean()
-            fits.append([net.intercept_, net.coef_[0], centre, unit, *inner])
-        intercept, slope, centre, unit = np.mean(fits, 0)[:4]
-        inferred[name] = intercept + slope * (partner - centre) / unit
-    return pd.DataFrame(inferred)
+    """With one predictor the elastic net has a formula, which takes all splits and targets at once."""
+    x, y = blood.X, blood.uns["tumour"].to_numpy()
+    orders = np.random.default_rng(1).permuted(np.tile(np.arange(len(x)), (1000, 1)), axis=1)
+    tested = orders < round(len(x) / 5)
+
+    def moments(members):
+        weights = members / members.sum(1, keepdims=True)
+        mean_x, mean_y, xx, yy, xy = (weights @ values for values in (x, y, x * x, y * y, x * y))
+        return mean_x, mean_y, np.sqrt(xx - mean_x**2), np.sqrt(yy - mean_y**2), xy - mean_x * mean_y
+
+    centre, intercept, unit, _, covariance = moments(~tested)
+    slope = np.sign(covariance) * np.maximum(np.abs(covariance) / unit - 0.0005, 0) / 1.0005
+    # Ours also reports each target's inner correlation and error.
+    *_, unit_x, unit_y, covariance = moments(tested)
+    held = np.nonzero(tested)[1].reshape(1000, -1)
+    errors = (intercept - slope * centre / unit)[:, None] + (slope / unit)[:, None] * x[held] - y[held]
+    blood.uns["inner"] = np.median([np.sign(slope) * covariance / unit_x / unit_y, np.abs(errors).mean(1)], 1)
+    return intercept.mean(0) + slope.mean(0) * (blood.to_df() - centre.mean(0)) / unit.mean(0)
 
 
 def ratio_screen(fractions):

@@ -46,7 +46,8 @@ class InR(NamedTuple):
         cells.var.to_csv("var.csv")
         ask_r("load_cells")
         seconds = self.seconds()
-        return pd.read_csv("answer.csv", index_col=0).squeeze(axis=1), seconds
+        answer = pd.read_csv("answer.csv", index_col=0)
+        return answer.get("x", answer), seconds
 
 
 @functools.cache
@@ -55,6 +56,12 @@ def r_process():
     return subprocess.Popen(
         ["Rscript", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
     )
+
+
+def stop_r():
+    """R complains if its working folder goes first."""
+    if r_process.cache_info().currsize:
+        r_process().communicate()
 
 
 def ask_r(*words):

@@ -65,5 +65,5 @@ STUDIES = {
     "covariate": study("covariate", {"column": "months"}),
     "patient_identity": study("patient_identity"),
     "random": study("random"),
-    "command": study("command", {"run": PROGRAM, "input": {"level": "pseudobulk"}, "emits": ["cell_scores"]}),
+    "command": study("command", {"run": PROGRAM, "input": {"variable_genes": 200}, "emits": ["cell_scores"]}),
 }
