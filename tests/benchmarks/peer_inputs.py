@@ -69,7 +69,7 @@ def along_a_path(counts):
     matrix = scipy.sparse.csr_matrix((values, (rows, stored.col)), counts.shape)
     matrix.eliminate_zeros()
     state = pd.Categorical.from_codes((time * len(STATES)).astype(int), STATES)
-    obs = counts.obs.assign(state=state, fold=counts.obs["patient"].cat.codes % 5 + 1)
+    obs = counts.obs.assign(state=state, fold=np.arange(counts.n_obs) % 5 + 1)
     return anndata.AnnData(matrix, obs, counts.var)
 
 

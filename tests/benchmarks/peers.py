@@ -138,6 +138,10 @@ def time_peers(files, arguments):
         # scipy refuses, or converts at each use, a matrix with indices of two types.
         counts.X.indptr = counts.X.indptr.astype(counts.X.indices.dtype)
         for task in TASKS:
-            if task.name.startswith(tuple(arguments.only)):
+            if not task.name.startswith(tuple(arguments.only)):
+                continue
+            try:
                 time_task(task, name, counts, warmed)
+            except (ValueError, RuntimeError) as error:
+                show(task.name, name, f"failed: {str(error).splitlines()[0]}")
     print("No peer:", WITHOUT_PEER)

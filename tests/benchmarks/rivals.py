@@ -67,5 +67,6 @@ def stop_r():
 def ask_r(*words):
     print(*words, sep="\t", file=r_process().stdin)
     if not (reply := r_process().stdout.readline().strip()):
+        r_process.cache_clear()
         raise RuntimeError(f"R stopped in {words[0]}")
     return reply
