@@ -50,9 +50,9 @@ def bulk_with_sets(counts, sets=50):
 
 
 def bulk_with_survival(counts):
-    """The hazard follows three of 500 genes."""
+    """The hazard follows one of 500 genes, strongly enough for a few dozen patients to show it."""
     samples = bulk(counts, 500)
-    risk = scanpy.pp.scale(samples.X[:, :3].copy()).sum(1)
+    risk = 2 * scanpy.pp.scale(samples.X[:, :1].copy())[:, 0]
     samples.obs["months"] = np.random.default_rng(1).exponential(24 * np.exp(-risk))
     samples.obs["fold"] = samples.obs["died"].rank(method="first").astype(int) % 5 + 1
     return samples

@@ -1,4 +1,4 @@
-# The peers in R, for rivals.py. Each line of input names a function and its arguments, and gets one line back.
+# The peers in R, for rivals.py. Each line of input names a function and its arguments, and gets a line.
 options(warn = -1)
 cores <- parallel::detectCores()
 
@@ -36,7 +36,8 @@ ssgsea <- function() gsva("ssgsea")
 
 # Seurat 4.3 takes fold changes of the logs themselves unless it made them.
 as_seurat <- function() {
-  Seurat::SetIdent(Seurat::NormalizeData(Seurat::CreateSeuratObject(expm1(x)), verbose = FALSE), value = obs$cell_type)
+  cells <- Seurat::NormalizeData(Seurat::CreateSeuratObject(expm1(x)), verbose = FALSE)
+  Seurat::SetIdent(cells, value = obs$cell_type)
 }
 
 module_score <- function() {
@@ -55,12 +56,14 @@ find_all_markers <- function() {
 lasso_cox <- function() {
   values <- t(as.matrix(x))
   answer({
-    fit <- glmnet::cv.glmnet(values, cbind(time = obs$months, status = obs$died), family = "cox", foldid = obs$fold)
+    fit <- glmnet::cv.glmnet(values, cbind(time = obs$months, status = obs$died), family = "cox",
+                             foldid = obs$fold)
     predict(fit, values, s = "lambda.min")[, 1]
   })
 }
 
-# Each cell is one row at every cut. The path ends at 1e-3, not psupertime's 1e-4, as the rest is slow and never chosen.
+# Each cell is one row at every cut.
+# The path ends at 1e-3, not psupertime's 1e-4: the rest is slow, and ours stops early too.
 psupertime <- function() {
   values <- Matrix::t(x)
   answer({
@@ -68,8 +71,9 @@ psupertime <- function() {
     cell <- rep(seq_len(nrow(obs)), cuts)
     cut <- rep(seq_len(cuts), each = nrow(obs))
     stacked <- cbind(values[cell, ], Matrix::sparseMatrix(seq_along(cut), cut, x = 1))
-    fit <- glmnet::cv.glmnet(stacked, as.integer(obs$state)[cell] > cut, family = "binomial", foldid = obs$fold[cell],
-                             lambda = 10^seq(0, -3, -0.1), penalty.factor = rep(1:0, c(ncol(values), cuts)))
+    fit <- glmnet::cv.glmnet(stacked, as.integer(obs$state)[cell] > cut, family = "binomial",
+                             foldid = obs$fold[cell], lambda = 10^seq(0, -3, -0.1),
+                             penalty.factor = rep(1:0, c(ncol(values), cuts)))
     as.matrix(values %*% coef(fit)[1 + seq_len(ncol(values))])[, 1]
   })
 }
@@ -83,7 +87,8 @@ limma_slopes <- function(group, formula, max_p) {
   sums <- as.matrix(x %*% (by(unit) / Matrix::colSums(x)))[, large]
   shares <- sweep(as.matrix((x > 0) %*% by(group)), 2, table(group), "/")
   logs <- log2(1 + 1e6 * sweep(sums[rowSums(shares >= 0.1) > 0, ], 2, colSums(sums), "/"))
-  units <- droplevels(data.frame(rank = as.integer(group), patient = obs$patient)[match(levels(unit), unit)[large], ])
+  first <- match(levels(unit), unit)[large]
+  units <- data.frame(rank = as.integer(group)[first], patient = droplevels(obs$patient[first]))
   fit <- limma::eBayes(limma::lmFit(logs, model.matrix(formula, units)))
   fit$coefficients[, "rank"] * (p.adjust(fit$p.value[, "rank"], "BH") < max_p)
 }
