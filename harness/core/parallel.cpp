@@ -5,15 +5,16 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <mutex>
+#include <thread>
+#include <utility>
 
 namespace phenoproof {
 namespace {
 
 std::atomic<int> requested_threads{0};
-// Threads of the current team that run neither a job nor part of a loop.
-std::atomic<int> idle_threads{0};
 
 class FirstException {
  public:
@@ -36,69 +37,114 @@ class FirstException {
   std::exception_ptr exception_;
 };
 
-// Workers are OpenMP tasks that end when nothing is ready, which leaves their threads free to join the loops
-// inside the jobs that still run.
-class JobQueue {
- public:
-  explicit JobQueue(const std::function<size_t()>& run_one) : run_one_(run_one) {}
+struct Loop;
+// The innermost one whose body this thread is in.
+thread_local const Loop* current_loop = nullptr;
 
-  void add(size_t jobs, int taken_by_caller) {
+struct Loop {
+  size_t count;
+  const std::function<void(size_t)>& body;
+  const Loop* outer = current_loop;
+  std::atomic<size_t> next{0};
+  FirstException failure = {};
+  // The threads in it besides its owner.
+  int helpers = 0;
+
+  bool is_open() const { return next < count && !failure.raised(); }
+  // Every loop is inside null.
+  bool is_inside(const Loop* other) const {
+    return outer == other || (outer != nullptr && outer->is_inside(other));
+  }
+
+  void work() {
+    const Loop* const before = std::exchange(current_loop, this);
+    for (size_t i = next++; i < count && !failure.raised(); i = next++) failure.guard([&] { body(i); });
+    current_loop = before;
+  }
+};
+
+// The threads of one OpenMP region. Each runs a job if one is ready, and otherwise joins a loop of a running
+// job. OpenMP's own tasks would do, but they crash LLVM's runtime, which conda puts in place of GCC's.
+class Team {
+ public:
+  Team(size_t ready, const std::function<size_t()>& run_one) : run_one_(run_one), ready_(ready) {}
+
+  void work() {
     std::unique_lock lock(mutex_);
-    ready_ += jobs;
-    const int wanted = static_cast<int>(ready_) - taken_by_caller;
-    const int hired = std::clamp(wanted, 0, omp_get_num_threads() - workers_);
-    workers_ += hired;
-    idle_threads -= hired;
+    while (has_job() || running_ > 0) has_job() ? run_job(lock) : help_inside(nullptr, lock);
+  }
+
+  void share(size_t count, const std::function<void(size_t)>& body) {
+    Loop loop{count, body};
+    std::unique_lock lock(mutex_);
+    loops_.push_back(&loop);
+    announce_change();
     lock.unlock();
-    for (int i = 0; i < hired; ++i) {
-#pragma omp task
-      work();
-    }
+    loop.work();
+    lock.lock();
+    std::erase(loops_, &loop);
+    // Any other loop could keep it long after this one is done.
+    while (loop.helpers > 0) help_inside(&loop, lock);
+    loop.failure.rethrow();
   }
 
   void rethrow() const { failure_.rethrow(); }
 
  private:
-  void work() {
-    std::unique_lock lock(mutex_);
-    while (ready_ > 0 && !failure_.raised()) {
-      --ready_;
-      lock.unlock();
-      failure_.guard([&] { add(run_one_(), 1); });
-      lock.lock();
-    }
-    --workers_;
-    ++idle_threads;
+  using Lock = std::unique_lock<std::mutex>;
+
+  bool has_job() const { return ready_ > 0 && !failure_.raised(); }
+
+  void run_job(Lock& lock) {
+    --ready_;
+    ++running_;
+    lock.unlock();
+    size_t more = 0;
+    failure_.guard([&] { more = run_one_(); });
+    lock.lock();
+    ready_ += more;
+    --running_;
+    announce_change();
+  }
+
+  // Joins an open loop, or waits for a change.
+  void help_inside(const Loop* outer, Lock& lock) {
+    const auto open = std::ranges::find_if(
+        loops_, [&](const Loop* loop) { return loop->is_open() && loop->is_inside(outer); });
+    if (open == loops_.end()) return await_change(lock);
+    Loop& loop = **open;
+    ++loop.helpers;
+    lock.unlock();
+    loop.work();
+    lock.lock();
+    if (--loop.helpers == 0) announce_change();
+  }
+
+  void announce_change() {
+    ++changes_;
+    changes_.notify_all();
+  }
+
+  // A training step's loops follow each other sooner than a sleeping thread wakes.
+  void await_change(Lock& lock) {
+    const uint32_t seen = changes_;
+    lock.unlock();
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (changes_ == seen && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+    changes_.wait(seen);
+    lock.lock();
   }
 
   const std::function<size_t()>& run_one_;
   std::mutex mutex_;
-  size_t ready_ = 0;
-  int workers_ = 0;
+  size_t ready_;
+  size_t running_ = 0;
+  std::vector<Loop*> loops_;
+  std::atomic<uint32_t> changes_{0};
   FirstException failure_;
 };
 
-void share_loop(size_t count, const std::function<void(size_t)>& body) {
-  std::atomic<size_t> next{0};
-  FirstException failure;
-  const auto work = [&] {
-    for (size_t i = next++; i < count && !failure.raised(); i = next++) failure.guard([&] { body(i); });
-  };
-  const int helpers = std::clamp(idle_threads.load(), 0, static_cast<int>(std::min<size_t>(count - 1, 4096)));
-  idle_threads -= helpers;
-#pragma omp taskgroup
-  {
-    for (int i = 0; i < helpers; ++i) {
-#pragma omp task shared(work)
-      {
-        work();
-        ++idle_threads;
-      }
-    }
-    work();
-  }
-  failure.rethrow();
-}
+thread_local Team* own_team = nullptr;
 
 }  // namespace
 
@@ -107,14 +153,14 @@ void set_thread_count(int threads) { requested_threads = threads; }
 int thread_count() { return requested_threads > 0 ? requested_threads.load() : omp_get_max_threads(); }
 
 void parallel_jobs(size_t ready, const std::function<size_t()>& run_one) {
-  JobQueue queue(run_one);
+  Team team(ready, run_one);
 #pragma omp parallel num_threads(thread_count())
-#pragma omp single
   {
-    idle_threads = omp_get_num_threads();
-    queue.add(ready, 0);
+    Team* const outer = std::exchange(own_team, &team);
+    team.work();
+    own_team = outer;
   }
-  queue.rethrow();
+  team.rethrow();
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& body) {
@@ -123,11 +169,11 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
       stop_if_interrupted();
       body(i);
     }
-  } else if (omp_get_level() > 0) {
-    share_loop(count, body);
+  } else if (own_team != nullptr) {
+    own_team->share(count, body);
   } else {
     parallel_jobs(1, [&] {
-      share_loop(count, body);
+      own_team->share(count, body);
       return size_t{0};
     });
   }

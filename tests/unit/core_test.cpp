@@ -1,4 +1,5 @@
 #include <atomic>
+#include <latch>
 
 #include "harness/core/name_order.hpp"
 #include "harness/core/parallel.hpp"
@@ -18,6 +19,24 @@ TEST(Parallel, NestedLoopsVisitEachIndexOnce) {
         3, [&](size_t outer) { parallel_for(1000, [&](size_t inner) { ++visits[outer * 1000 + inner]; }); });
     EXPECT_THAT(visits, Each(1));
   }
+}
+
+// Each of the inner loop's two bodies waits for the other, so it ends only if the outer loop's owner joins
+// it.
+TEST(Parallel, AThreadThatWaitsForItsLoopJoinsTheLoopsInside) {
+  set_thread_count(2);
+  std::latch both_outer(2);
+  std::latch both_inner(2);
+  std::atomic<int> inner_bodies = 0;
+  parallel_for(2, [&](size_t outer) {
+    both_outer.arrive_and_wait();
+    if (outer == 0) return;
+    parallel_for(2, [&](size_t) {
+      both_inner.arrive_and_wait();
+      ++inner_bodies;
+    });
+  });
+  EXPECT_EQ(inner_bodies, 2);
 }
 
 TEST(Parallel, RethrowsFromANestedLoop) {
