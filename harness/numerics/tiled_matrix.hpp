@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "harness/core/parallel.hpp"
 #include "harness/data/sparse_rows.hpp"
 #include "harness/numerics/float_matrix.hpp"
 
@@ -42,8 +43,8 @@ class TiledMatrix {
   size_t columns() const { return columns_; }
   const std::vector<Tile>& tiles(size_t block) const { return blocks_[block]; }
 
-  /// product = this * dense. Every element is summed in one fixed order, whatever the threads or vector
-  /// width.
+  /// product = this * dense. An element is summed within each tile and then over the tiles, whatever the
+  /// threads or vector width.
   void multiply(const FloatMatrix& dense, FloatMatrix& product) const { multiply({{&dense, &product}}); }
 
   struct Operands {
@@ -56,7 +57,9 @@ class TiledMatrix {
     size_t column;
   };
   /// Several products, with the same bits as one by one. Their columns share passes over this matrix.
-  void multiply(const std::vector<Operands>& products) const;
+  /// `use` is called with each block of their rows once it is done, while that is still in the cache.
+  void multiply(const std::vector<Operands>& products,
+                const std::function<void(const Block&)>& use = {}) const;
 
  private:
   size_t rows_ = 0;

@@ -7,6 +7,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "harness/numerics/tiled_product.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -29,9 +30,7 @@ HWY_INLINE void add_tile(const TiledMatrix::Tile& tile, const float* HWY_RESTRIC
   for (const TiledMatrix::Group group : tile.groups) {
     hn::Vec<decltype(d)> held[kGroup * vectors];  // NOLINT(modernize-avoid-c-arrays): must stay in registers
 #pragma GCC unroll 32
-    for (size_t i = 0; i < kGroup * vectors; ++i) {
-      held[i] = hn::Load(d, sums + group.rows[i / vectors] * kPanel + i % vectors * lanes);
-    }
+    for (size_t i = 0; i < kGroup * vectors; ++i) held[i] = hn::Zero(d);
     const float* const end = value + group.length * kGroup;
     do {
 #pragma GCC unroll 32
@@ -45,19 +44,55 @@ HWY_INLINE void add_tile(const TiledMatrix::Tile& tile, const float* HWY_RESTRIC
     } while (value != end);
 #pragma GCC unroll 32
     for (size_t i = 0; i < kGroup * vectors; ++i) {
-      hn::Store(held[i], d, sums + group.rows[i / vectors] * kPanel + i % vectors * lanes);
+      float* const sum = sums + group.rows[i / vectors] * kPanel + i % vectors * lanes;
+      hn::Store(hn::Load(d, sum) + held[i], d, sum);
     }
   }
 }
 
-HWY_INLINE void copy_strip(const float* from, size_t from_width, float* to, size_t to_width, size_t rows) {
-  const hn::CappedTag<float, kLaneGroup> d;
-#pragma GCC unroll 4
-  for (size_t row = 0; row < rows; ++row) {
-    for (size_t j = 0; j < kLaneGroup; j += hn::MaxLanes(d))
-      hn::Store(hn::Load(d, from + row * from_width + j), d, to + row * to_width + j);
+// A panel's strips of their matrices, from some row on. They are copied a row at a time, since neighbours
+// share cache lines.
+template <size_t Width, class Number>
+class PanelRows {
+ public:
+  template <class Operand>
+  HWY_INLINE PanelRows(std::span<const Strip> strips, Operand TiledMatrix::Operands::* operand,
+                       size_t first_row) {
+    for (size_t k = 0; k < kStrips; ++k) {
+      starts_[k] = (strips[k].operands.*operand)->row(first_row) + strips[k].column;
+      strides_[k] = (strips[k].operands.*operand)->width();
+    }
   }
-}
+
+  HWY_INLINE void pack(float* panel, size_t rows) const {
+    for (size_t row = 0; row < rows; ++row) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < kStrips; ++k) {
+        hwy::Prefetch(starts_[k] + std::min(row + 16, rows - 1) * strides_[k]);
+        copy(starts_[k] + row * strides_[k], panel + row * kPanel + k * kLaneGroup);
+      }
+    }
+  }
+
+  HWY_INLINE void unpack(const float* panel, size_t rows) const {
+    for (size_t row = 0; row < rows; ++row) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < kStrips; ++k)
+        copy(panel + row * kPanel + k * kLaneGroup, starts_[k] + row * strides_[k]);
+    }
+  }
+
+ private:
+  static constexpr size_t kStrips = Width / kLaneGroup;
+
+  static HWY_INLINE void copy(const float* from, float* to) {
+    const hn::CappedTag<float, kLaneGroup> d;
+    for (size_t j = 0; j < kLaneGroup; j += hn::MaxLanes(d)) hn::Store(hn::Load(d, from + j), d, to + j);
+  }
+
+  std::array<Number*, kStrips> starts_;
+  std::array<size_t, kStrips> strides_;
+};
 
 template <size_t Width>
 void multiply_panel(const TiledMatrix& sparse, size_t block, std::span<const Strip> strips) {
@@ -69,20 +104,13 @@ void multiply_panel(const TiledMatrix& sparse, size_t block, std::span<const Str
   size_t first = 0;
   for (const TiledMatrix::Tile& tile : sparse.tiles(block)) {
     const size_t count = std::min(TiledMatrix::kTileColumns, sparse.columns() - first);
-    for (size_t k = 0; k < Width / kLaneGroup; ++k) {
-      const FloatMatrix& dense = *strips[k].operands.dense;
-      copy_strip(dense.row(first) + strips[k].column, dense.width(), &packed[k * kLaneGroup], kPanel, count);
-    }
+    PanelRows<Width, const float>(strips, &TiledMatrix::Operands::dense, first).pack(packed.data(), count);
     add_tile<Width>(tile, packed.data(), sums.data());
     first += count;
   }
   const size_t first_row = block * TiledMatrix::kBlockRows;
   const size_t rows = std::min(TiledMatrix::kBlockRows, sparse.rows() - first_row);
-  for (size_t k = 0; k < Width / kLaneGroup; ++k) {
-    FloatMatrix& product = *strips[k].operands.product;
-    copy_strip(&sums[k * kLaneGroup], kPanel, product.row(first_row) + strips[k].column, product.width(),
-               rows);
-  }
+  PanelRows<Width, float>(strips, &TiledMatrix::Operands::product, first_row).unpack(sums.data(), rows);
 }
 
 void multiply_piece(const TiledMatrix& sparse, size_t block, std::span<const Strip> strips) {
@@ -97,7 +125,8 @@ namespace phenoproof {
 
 HWY_EXPORT(multiply_piece);
 
-void TiledMatrix::multiply(const std::vector<Operands>& products) const {
+void TiledMatrix::multiply(const std::vector<Operands>& products,
+                           const std::function<void(const Block&)>& use) const {
   std::vector<Strip> strips;
   for (const Operands& operands : products) {
     for (size_t column = 0; column < operands.dense->width(); column += kLaneGroup)
@@ -105,10 +134,13 @@ void TiledMatrix::multiply(const std::vector<Operands>& products) const {
   }
   constexpr size_t panel_strips = kPanelWidth / kLaneGroup;
   const size_t panels = block_count(strips.size(), panel_strips);
-  parallel_for(blocks_.size() * panels, [&](size_t piece) {
-    [[maybe_unused]] const FlushDenormals flush;
-    HWY_DYNAMIC_DISPATCH(multiply_piece)
-    (*this, piece / panels, std::span(strips).subspan(piece % panels * panel_strips));
+  parallel_blocks(rows_, kBlockRows, [&](const Block& block) {
+    parallel_for(panels, [&](size_t panel) {
+      [[maybe_unused]] const FlushDenormals flush;
+      HWY_DYNAMIC_DISPATCH(multiply_piece)(*this, block.index,
+                                           std::span(strips).subspan(panel * panel_strips));
+    });
+    if (use) use(block);
   });
 }
 

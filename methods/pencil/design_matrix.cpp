@@ -2,35 +2,34 @@
 
 namespace phenoproof::pencil {
 
-DesignMatrix::DesignMatrix(const Matrix& matrix, Use use)
-    : positions_(all_indices(matrix.columns())), offsets_(matrix.background()) {
-  SparseRows entries(genes() + 1);
+SparseRows stored_entries(const Matrix& standardised) {
+  const std::vector<float>& offsets = standardised.background();
+  SparseRows entries(offsets.size() + 1);
   SparseRow row;
-  for (size_t cell = 0; cell < matrix.rows(); ++cell) {
-    matrix.read(cell, row);
-    for (size_t k = 0; k < row.size(); ++k) row.values[k] -= offsets_[row.columns[k]];
-    row.add(genes(), 1);
+  for (size_t cell = 0; cell < standardised.rows(); ++cell) {
+    standardised.read(cell, row);
+    for (size_t k = 0; k < row.size(); ++k) row.values[k] -= offsets[row.columns[k]];
+    row.add(offsets.size(), 1);
     entries.append(row);
   }
-  forward_ = TiledMatrix(entries);
-  if (use == Use::prediction) return;
-  by_gene_ = entries.transposed();
-  backward_ = TiledMatrix(by_gene_);
+  return entries;
 }
 
-DesignMatrix DesignMatrix::with_genes(const Indices& genes) const {
-  SparseRows by_gene(cells());
+DesignMatrix::DesignMatrix(const Matrix& standardised)
+    : positions_(all_indices(standardised.columns())),
+      offsets_(standardised.background()),
+      forward_(stored_entries(standardised)) {}
+
+DesignMatrix::DesignMatrix(const SparseRows& by_gene, const std::vector<float>& offsets, const Indices& genes)
+    : positions_(genes), offsets_(pick(offsets, genes)) {
+  SparseRows chosen(by_gene.columns());
   SparseRow row;
   for (size_t j = 0; j <= genes.size(); ++j) {
-    by_gene_.read(j < genes.size() ? genes[j] : positions_.size(), row);
-    by_gene.append(row);
+    by_gene.read(j < genes.size() ? genes[j] : offsets.size(), row);
+    chosen.append(row);
   }
-  DesignMatrix part;
-  part.positions_ = genes;
-  part.offsets_ = pick(offsets_, genes);
-  part.forward_ = TiledMatrix(by_gene.transposed());
-  part.backward_ = TiledMatrix(by_gene);
-  return part;
+  forward_ = TiledMatrix(chosen.transposed());
+  backward_ = TiledMatrix(chosen);
 }
 
 }  // namespace phenoproof::pencil

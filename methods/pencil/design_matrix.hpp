@@ -5,18 +5,19 @@
 
 namespace phenoproof::pencil {
 
-/// Standardised cells as stored entries plus one offset a gene, ready for both products of a training step.
+/// Standardised cells less each gene's offset, which is the matrix's background.
 ///
 /// A last column of ones carries the offsets and biases through the forward product, and makes the backward
 /// product give the sum over cells that their gradients need.
+SparseRows stored_entries(const Matrix& standardised);
+
+/// Those entries, laid out for the products of a training step.
 class DesignMatrix {
  public:
-  enum class Use { prediction, training };
-
-  DesignMatrix(const Matrix& matrix, Use use);
-
-  /// Only these genes of a training matrix that has them all.
-  DesignMatrix with_genes(const Indices& genes) const;
+  /// For the forward product alone.
+  explicit DesignMatrix(const Matrix& standardised);
+  /// For both, with only some genes of the transposed entries.
+  DesignMatrix(const SparseRows& by_gene, const std::vector<float>& offsets, const Indices& genes);
 
   size_t cells() const { return forward_.rows(); }
   size_t genes() const { return positions_.size(); }
@@ -25,15 +26,11 @@ class DesignMatrix {
   const std::vector<float>& offsets() const { return offsets_; }
   /// Cells by genes + 1.
   const TiledMatrix& forward() const { return forward_; }
-  /// Its transpose; empty for prediction.
   const TiledMatrix& backward() const { return backward_; }
 
  private:
-  DesignMatrix() = default;
-
   Indices positions_;
   std::vector<float> offsets_;
-  SparseRows by_gene_;
   TiledMatrix forward_;
   TiledMatrix backward_;
 };

@@ -24,8 +24,8 @@ TiledMatrix::Operands FirstLayer::forward(const DesignMatrix& design, const Bran
                                           std::vector<float> gates) {
   gates_ = std::move(gates);
   const size_t width = folded_.width();
-  FloatMatrix offset_sums(block_count(design.genes(), genes_per_block(width)), width);
-  parallel_blocks(design.genes(), genes_per_block(width), [&](const Block& block) {
+  FloatMatrix offset_sums(block_count(design.genes(), TiledMatrix::kTileColumns), width);
+  parallel_blocks(design.genes(), TiledMatrix::kTileColumns, [&](const Block& block) {
     [[maybe_unused]] const FlushDenormals flush;
     fold_gates(rows_of(design, block, width), gates_.data(), branch.weights.row(0), folded_.row(block.begin),
                offset_sums.row(block.index));
@@ -36,8 +36,8 @@ TiledMatrix::Operands FirstLayer::forward(const DesignMatrix& design, const Bran
   return {&folded_, &units_};
 }
 
-std::vector<float> FirstLayer::update(const DesignMatrix& design, const AdamStep& step, Branch& branch,
-                                      Branch& first_moments, Branch& second_moments) {
+std::vector<float> FirstLayer::update(const DesignMatrix& design, const AdamStep& step,
+                                      const AdamRows& weights, const AdamRows& biases) {
   const FloatMatrix& products = folded_;
   const size_t width = products.width();
   const float* const totals = products.row(design.genes());
@@ -45,16 +45,15 @@ std::vector<float> FirstLayer::update(const DesignMatrix& design, const AdamStep
     [[maybe_unused]] const FlushDenormals flush;
     add_offsets(rows_of(design, block, width), products.row(block.begin), totals, gradients_.row(0));
   });
-  std::vector<float> gate_gradients(gates_.size());
+  std::vector<float> gate_gradients(pad_to_lanes(gates_.size()));
   parallel_blocks(gates_.size(), genes_per_block(width), [&](const Block& block) {
     [[maybe_unused]] const FlushDenormals flush;
     const size_t gene = block.begin;
-    update_gated_weights(
-        step, {branch.weights.row(gene), first_moments.weights.row(gene), second_moments.weights.row(gene)},
-        gradients_.row(gene), block.end - gene, width, &gates_[gene], &gate_gradients[gene]);
+    const size_t at = gene * width;
+    update_gated_weights(step, {weights.values + at, weights.first + at, weights.second + at},
+                         gradients_.row(gene), block.size(), width, &gates_[gene], &gate_gradients[gene]);
   });
-  adam_update(step, {branch.biases.row(0), first_moments.biases.row(0), second_moments.biases.row(0)}, totals,
-              width);
+  adam_update(step, biases, totals, width);
   return gate_gradients;
 }
 

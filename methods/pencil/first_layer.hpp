@@ -23,8 +23,8 @@ class FirstLayer {
 
   /// One Adam step on the weights and biases. Returns the gradient of the gates given to `forward`. A gene
   /// that the design leaves out goes by the gradient that it last had.
-  std::vector<float> update(const DesignMatrix& design, const AdamStep& step, Branch& branch,
-                            Branch& first_moments, Branch& second_moments);
+  std::vector<float> update(const DesignMatrix& design, const AdamStep& step, const AdamRows& weights,
+                            const AdamRows& biases);
 
  private:
   std::vector<float> gates_;

@@ -1,6 +1,9 @@
 #include "methods/pencil/fit.hpp"
 
-#include "methods/pencil/trial.hpp"
+#include <utility>
+
+#include "harness/core/interrupt.hpp"
+#include "methods/pencil/shortcuts.hpp"
 
 namespace phenoproof::pencil {
 namespace {
@@ -8,6 +11,7 @@ namespace {
 // Halving [0, 2] seven times leaves an interval under the published 0.02.
 constexpr double kLargestCost = 2;
 constexpr int kTrials = 7;
+constexpr double kKeptShareLimit = 0.1;
 
 std::vector<float> shuffle_some(std::vector<float> values, double rate, Random random) {
   Indices chosen = random.permutation(values.size());
@@ -18,14 +22,17 @@ std::vector<float> shuffle_some(std::vector<float> values, double rate, Random r
   return values;
 }
 
+// Once past its first steps, the kept share rises or levels off.
+bool is_settled(double earlier_least_kept, double later_least_kept) {
+  return std::min(earlier_least_kept, later_least_kept) > 2 * kKeptShareLimit &&
+         later_least_kept > 0.95 * earlier_least_kept;
+}
+
 class Fitter {
  public:
-  Fitter(const Matrix& standardised, const FitOptions& options, const Random& random,
+  Fitter(Trainer& trainer, size_t genes, const FitOptions& options, const Random& random,
          const ReportShare& report)
-      : design_(standardised, DesignMatrix::Use::training),
-        options_(options),
-        random_(random),
-        report_(report) {}
+      : trainer_(trainer), genes_(genes), options_(options), random_(random), report_(report) {}
 
   double search_cost(const std::vector<float>& values) const {
     const Targets targets = weigh_targets(
@@ -36,8 +43,7 @@ class Fitter {
     double high = kLargestCost;
     for (int trial = 1; trial <= kTrials; ++trial) {
       const double cost = (low + high) / 2;
-      Trainer trainer = start(targets, warmed, Phase::main, cost);
-      (keeps_noise(trainer, options_.steps, options_.quick_search) ? high : low) = cost;
+      (keeps_noise(start(targets, warmed, Phase::main, cost)) ? high : low) = cost;
       report(search_share() * trial / kTrials);
     }
     return low;
@@ -45,41 +51,74 @@ class Fitter {
 
   Network train(const std::vector<float>& values, double cost) const {
     const Targets targets = weigh_targets(values, options_.class_weights);
-    Trainer trainer = start(targets, warm_up(targets), Phase::main, cost);
-    for (size_t step = 0; step < options_.steps; ++step) {
-      trainer.step();
-      const double done = static_cast<double>(step + 1) / static_cast<double>(options_.steps);
+    Training training = start(targets, warm_up(targets), Phase::main, cost);
+    while (training.steps_done < options_.steps) {
+      advance(training, options_.steps);
+      const double done = static_cast<double>(training.steps_done) / static_cast<double>(options_.steps);
       report(search_share() + (1 - search_share()) * done);
     }
-    return trainer.network();
+    return training.network;
   }
 
  private:
-  Trainer start(const Targets& targets, const Network& network, Phase phase, double cost) const {
+  Training start(const Targets& targets, const Network& network, Phase phase, double cost) const {
     TrainingOptions training = options_.training;
     training.cost = cost;
-    return {design_, targets, network, phase, training, random_.child("dropout")};
+    return {targets, network, phase, training, random_.child("dropout")};
+  }
+
+  // One period of a phase that has so many steps. Gives the least share of the cells that was kept.
+  double advance(Training& training, size_t steps) const {
+    stop_if_interrupted();
+    const size_t count = std::min(kPeriodSteps, steps - training.steps_done);
+    if (!options_.shortcuts || training.phase == Phase::warm_up)
+      return trainer_.advance(training, count).least_kept;
+    if (training.steps_done + count == steps) {
+      // The network is used with all its genes, so it ends on them.
+      training.open_genes.reset();
+      return trainer_.advance(training, count).least_kept;
+    }
+    if (training.steps_done == 0) {
+      // Most gates close within the first steps.
+      const double early = trainer_.advance(training, count / 2).least_kept;
+      update_open_genes(training);
+      const double late = trainer_.advance(training, count / 2).least_kept;
+      update_open_genes(training);
+      return std::min(early, late);
+    }
+    const Period period = trainer_.advance(training, count);
+    shed_dead_units(period, training);
+    update_open_genes(training);
+    return period.least_kept;
   }
 
   Network warm_up(const Targets& targets) const {
     const size_t classes = options_.class_weights.size();
-    Network initial = initial_network(design_.genes(), classes, random_.child("initial"));
+    Network initial = initial_network(genes_, classes, random_.child("initial"));
     if (classes == 0) return initial;
-    Trainer trainer = start(targets, initial, Phase::warm_up, 0);
-    for (size_t step = 0; step < options_.warm_up_steps; ++step) trainer.step();
-    return trainer.network();
+    Training training = start(targets, initial, Phase::warm_up, 0);
+    while (training.steps_done < options_.warm_up_steps) advance(training, options_.warm_up_steps);
+    return training.network;
   }
 
-  double search_share() const {
-    if (options_.cost) return 0;
-    return options_.quick_search ? 0.7 : 0.875;
+  // One trial of the search: whether over a tenth of the cells are kept in the end.
+  bool keeps_noise(Training training) const {
+    for (double earlier = 0; training.steps_done < options_.steps;) {
+      const double later = advance(training, options_.steps);
+      if (options_.shortcuts && is_settled(std::exchange(earlier, later), later)) return true;
+    }
+    // A step counts the kept cells before it changes anything.
+    return trainer_.advance(training, 1).least_kept > kKeptShareLimit;
   }
+
+  double search_share() const { return options_.cost ? 0 : 0.8; }
 
   void report(double share) const {
     if (report_) report_(share);
   }
 
-  DesignMatrix design_;
+  Trainer& trainer_;
+  size_t genes_;
   const FitOptions& options_;
   Random random_;
   const ReportShare& report_;
@@ -89,7 +128,8 @@ class Fitter {
 
 FitResult fit(const Matrix& standardised, const std::vector<float>& targets, const FitOptions& options,
               const Random& random, const ReportShare& report) {
-  const Fitter fitter(standardised, options, random, report);
+  Trainer trainer(standardised);
+  const Fitter fitter(trainer, standardised.columns(), options, random, report);
   const double cost = options.cost ? *options.cost : fitter.search_cost(targets);
   return {fitter.train(targets, cost), cost};
 }

@@ -15,8 +15,8 @@ struct FitOptions {
   size_t warm_up_steps = 500;
   size_t steps = 500;
   double shuffle_rate = 1.0 / 3;
-  /// Lets the search's trials stop once settled and shed what has died. The final fit never does either.
-  bool quick_search = true;
+  /// Training sheds what has died, and the search's trials stop once settled.
+  bool shortcuts = true;
   /// By class; empty for regression.
   std::vector<double> class_weights;
 };

@@ -1,7 +1,7 @@
 #include "methods/pencil/kernels.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "harness/numerics/float_matrix.hpp"
 
@@ -16,12 +16,34 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<float, kLaneGroup>;
 using Floats = hn::Vec<Tag>;
+using Words = hn::Vec<hn::RebindToUnsigned<Tag>>;
 constexpr Tag d;
+constexpr hn::RebindToUnsigned<Tag> word_tag;
 constexpr size_t kLanes = hn::MaxLanes(d);
 
 HWY_INLINE Floats all(float value) { return hn::Set(d, value); }
-HWY_INLINE Floats load(const float* from) { return hn::Load(d, from); }
-HWY_INLINE void store(Floats values, float* to) { hn::Store(values, d, to); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(d, from); }
+HWY_INLINE void store(Floats values, float* to) { hn::StoreU(values, d, to); }
+HWY_INLINE Floats mul_add(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
+HWY_INLINE Floats lesser(Floats a, Floats b) { return hn::Min(a, b); }
+HWY_INLINE Floats greater(Floats a, Floats b) { return hn::Max(a, b); }
+HWY_INLINE Floats root(Floats a) { return hn::Sqrt(a); }
+HWY_INLINE Floats choose(hn::Mask<Tag> first, Floats a, Floats b) { return hn::IfThenElse(first, a, b); }
+HWY_INLINE Words words(uint32_t value) { return hn::Set(word_tag, value); }
+HWY_INLINE Words counting_from(uint32_t first) { return hn::Iota(word_tag, 0) + words(first); }
+HWY_INLINE Words bits_of(Floats a) { return hn::BitCast(word_tag, a); }
+HWY_INLINE Floats from_bits(Words a) { return hn::BitCast(d, a); }
+HWY_INLINE Floats to_floats(Words a) { return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<Tag>(), a)); }
+template <int Bits>
+HWY_INLINE Words shifted_left(Words a) {
+  return hn::ShiftLeft<Bits>(a);
+}
+template <int Bits>
+HWY_INLINE Words shifted_right(Words a) {
+  return hn::ShiftRight<Bits>(a);
+}
+
+#include "methods/pencil/formulas.hpp"
 
 // A sum across a row, kept as kLaneGroup partial sums however many lanes a vector has.
 class RowSum {
@@ -43,46 +65,14 @@ class RowSum {
   Floats parts_[kLaneGroup / kLanes];  // NOLINT(modernize-avoid-c-arrays): must stay in registers
 };
 
-// e^t for t in [-60, 20], within 2 units in the last place: half the work of a general exp.
-HWY_INLINE Floats bounded_exp(Floats t) {
-  const hn::RebindToSigned<Tag> integers;
-  const Floats shifter = all(0x1.8p23F);  // adding it rounds to a whole number, left in the low bits
-  const Floats shifted = hn::MulAdd(t, all(1.44269504F), shifter);
-  const Floats whole = shifted - shifter;
-  const Floats rest = hn::MulAdd(whole, all(2.12194440e-4F), hn::MulAdd(whole, all(-0.693359375F), t));
-  const Floats square = rest * rest;
-  const Floats high = hn::MulAdd(hn::MulAdd(rest, all(8.29031e-3F), all(4.189793e-2F)), square,
-                                 hn::MulAdd(rest, all(0.16667636F), all(0.49999149F)));
-  const Floats series = hn::MulAdd(high, square, hn::MulAdd(rest, all(0.9999997F), all(1)));
-  return hn::BitCast(d, hn::BitCast(integers, series) + hn::ShiftLeft<23>(hn::BitCast(integers, shifted)));
-}
-
-struct Activation {
-  Floats value;
-  Floats slope;
-};
-
-// With n = e^t and q = n (n + 2), tanh(log(1 + n)) = q / (q + 2).
-HWY_INLINE Activation mish(Floats t) {
-  const Floats n = bounded_exp(hn::Min(hn::Max(t, all(-60)), all(20)));
-  const Floats q = n * (n + all(2));
-  const Floats inverse = all(1) / (q + all(2));
-  const Floats factor = q * inverse;
-  return {t * factor, hn::MulAdd(t * all(4) * hn::MulAdd(n, n, n) * inverse, inverse, factor)};
-}
-
-HWY_INLINE void adam(const AdamStep& step, const AdamRows& rows, size_t at, Floats value, Floats gradient) {
-  const Floats decayed = hn::MulAdd(all(step.decay), value, gradient);
-  const Floats first = hn::MulAdd(all(0.1F), decayed - load(rows.first + at), load(rows.first + at));
-  const Floats second = hn::MulAdd(all(0.001F) * decayed, decayed, all(0.999F) * load(rows.second + at));
-  store(first, rows.first + at);
-  store(second, rows.second + at);
-  const Floats direction = first / hn::MulAdd(hn::Sqrt(second), all(step.second_scale), all(1e-8F));
-  store(hn::NegMulAdd(all(step.rate), direction, value), rows.values + at);
-}
-
 void adam_update(AdamStep step, AdamRows rows, const float* gradient, size_t width) {
-  for (size_t j = 0; j < width; j += kLanes) adam(step, rows, j, load(rows.values + j), load(gradient + j));
+  for (size_t j = 0; j < width; j += kLanes) adam(step, rows, j, load(gradient + j));
+}
+
+void update_gates(Step step, AdamRows gates, AdamRows predictor_gates, std::span<const float> by_rejector,
+                  std::span<const float> by_predictor) {
+  for (size_t j = 0; j < by_rejector.size(); j += kLanes)
+    update_gate(step, gates, predictor_gates, j, load(&by_rejector[j]), load(&by_predictor[j]));
 }
 
 void fold_gates(GeneRows genes, const float* gates, const float* weights, float* folded, float* offset_sum) {
@@ -113,9 +103,8 @@ void update_gated_weights(AdamStep step, AdamRows weights, const float* gradient
     const Floats gate = all(gates[gene]);
     RowSum gate_gradient;
     for (size_t j = 0, at = gene * width; j < width; j += kLanes, at += kLanes) {
-      const Floats weight = load(weights.values + at);
-      gate_gradient.add_product(j, weight, load(gradients + at));
-      adam(step, weights, at, weight, gate * load(gradients + at));
+      gate_gradient.add_product(j, load(weights.values + at), load(gradients + at));
+      adam(step, weights, at, gate * load(gradients + at));
     }
     gate_gradients[gene] = gate_gradient.total();
   }
@@ -131,42 +120,28 @@ HWY_INLINE void activate_rows(const HiddenRows& rows, float* outputs, const Laye
       store(activation.slope, rows.units + at);
       output.add_product(j, activation.value, load(rows.output_weights + j));
     }
-    outputs[cell] = output.total();
+    outputs[cell] = output.total() + rows.output_bias;
   }
 }
-
-struct SingleMish {
-  HWY_INLINE Activation operator()(Floats input, size_t /*at*/) const { return mish(input); }
-};
-
-struct DoubleMish {
-  Dropout dropout;
-
-  HWY_INLINE Activation operator()(Floats input, size_t at) const {
-    const hn::RebindToUnsigned<Tag> words;
-    const hn::RebindToSigned<Tag> integers;
-    // MurmurHash3's finaliser; each half of the result decides one mask.
-    auto bits = hn::Iota(words, 0) + hn::Set(words, dropout.counter + static_cast<uint32_t>(at));
-    bits = hn::Xor(bits, hn::ShiftRight<16>(bits)) * hn::Set(words, 0x85ebca6bU);
-    bits = hn::Xor(bits, hn::ShiftRight<13>(bits)) * hn::Set(words, 0xc2b2ae35U);
-    bits = hn::Xor(bits, hn::ShiftRight<16>(bits));
-    const Floats first_mask = mask(hn::BitCast(integers, hn::ShiftRight<16>(bits)));
-    const Floats second_mask = mask(hn::BitCast(integers, hn::And(bits, hn::Set(words, 0xffffU))));
-    const Activation first = mish(input * first_mask);
-    const Activation second = mish(first.value * second_mask);
-    return {second.value, second.slope * second_mask * (first.slope * first_mask)};
-  }
-
-  HWY_INLINE Floats mask(hn::Vec<hn::RebindToSigned<Tag>> draws) const {
-    return hn::IfThenZeroElse(hn::ConvertTo(d, draws) < all(dropout.rate * 0x1p16F),
-                              all(1 / (1 - dropout.rate)));
-  }
-};
 
 void activate(HiddenRows rows, float* outputs) { activate_rows(rows, outputs, SingleMish{}); }
 
 void activate_twice(HiddenRows rows, Dropout dropout, float* outputs) {
   activate_rows(rows, outputs, DoubleMish{dropout});
+}
+
+size_t differentiate_losses(Loss loss, LossRows rows) {
+  std::array<float, kCellsPerBatch> targets{};
+  std::array<float, kCellsPerBatch> weights{};
+  std::copy_n(rows.targets, rows.count, targets.begin());
+  std::copy_n(rows.weights, rows.count, weights.begin());
+  size_t kept = 0;
+  for (size_t i = 0; i < rows.count; i += kLanes) {
+    const Floats r = differentiate(loss, load(&targets[i]), load(&weights[i]), rows.predictions + i,
+                                   kCellsPerBatch, rows.rejections + i);
+    kept += hn::CountTrue(d, hn::And(all(0) < r, hn::FirstN(d, rows.count - i)));
+  }
+  return kept;
 }
 
 void backpropagate(HiddenRows rows, const float* output_gradients, float* weight_gradients) {
@@ -189,21 +164,22 @@ HWY_AFTER_NAMESPACE();
 namespace phenoproof::pencil {
 
 HWY_EXPORT(adam_update);
+HWY_EXPORT(update_gates);
 HWY_EXPORT(fold_gates);
 HWY_EXPORT(add_offsets);
 HWY_EXPORT(update_gated_weights);
 HWY_EXPORT(activate);
 HWY_EXPORT(activate_twice);
+HWY_EXPORT(differentiate_losses);
 HWY_EXPORT(backpropagate);
-
-AdamStep AdamStep::at(size_t step, double rate, double decay) {
-  const auto count = static_cast<double>(step + 1);
-  return {static_cast<float>(decay), static_cast<float>(rate / (1 - std::pow(0.9, count))),
-          static_cast<float>(1 / std::sqrt(1 - std::pow(0.999, count)))};
-}
 
 void adam_update(const AdamStep& step, const AdamRows& rows, const float* gradient, size_t width) {
   HWY_DYNAMIC_DISPATCH(adam_update)(step, rows, gradient, width);
+}
+
+void update_gates(const Step& step, const AdamRows& gates, const AdamRows& predictor_gates,
+                  std::span<const float> by_rejector, std::span<const float> by_predictor) {
+  HWY_DYNAMIC_DISPATCH(update_gates)(step, gates, predictor_gates, by_rejector, by_predictor);
 }
 
 void fold_gates(const GeneRows& genes, const float* gates, const float* weights, float* folded,
@@ -224,6 +200,10 @@ void activate(const HiddenRows& rows, float* outputs) { HWY_DYNAMIC_DISPATCH(act
 
 void activate_twice(const HiddenRows& rows, const Dropout& dropout, float* outputs) {
   HWY_DYNAMIC_DISPATCH(activate_twice)(rows, dropout, outputs);
+}
+
+size_t differentiate_losses(const Loss& loss, const LossRows& rows) {
+  return HWY_DYNAMIC_DISPATCH(differentiate_losses)(loss, rows);
 }
 
 void backpropagate(const HiddenRows& rows, const float* output_gradients, float* weight_gradients) {

@@ -1,31 +1,22 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <span>
+
+#include "methods/pencil/step.hpp"
 
 // The elementwise work of a training step. Rows are `width` floats, a multiple of kLaneGroup, and aligned to
 // it. Sums across a row go over kLaneGroup lanes in a fixed order, so they do not depend on the vector width.
 
 namespace phenoproof::pencil {
 
-/// One Adam update with weight decay, its bias corrections folded in.
-struct AdamStep {
-  float decay;
-  float rate;
-  float second_scale;
-
-  /// `step` counts from 0.
-  static AdamStep at(size_t step, double rate, double decay);
-};
-
-/// Parameters with their Adam moments.
-struct AdamRows {
-  float* values;
-  float* first;
-  float* second;
-};
+/// Few enough for their activations and slopes to stay in the L1 cache.
+inline constexpr size_t kCellsPerBatch = 16;
 
 void adam_update(const AdamStep& step, const AdamRows& rows, const float* gradient, size_t width);
+
+/// From the gradients of the gates as each branch folded them.
+void update_gates(const Step& step, const AdamRows& gates, const AdamRows& predictor_gates,
+                  std::span<const float> by_rejector, std::span<const float> by_predictor);
 
 /// Consecutive genes of a design matrix. `positions` gives their rows in the network.
 struct GeneRows {
@@ -58,19 +49,27 @@ struct HiddenRows {
   /// Filled by `activate`.
   float* activations;
   const float* output_weights;
+  float output_bias;
 };
 
-struct Dropout {
-  float rate = 0;
-  /// The masks are a hash of this plus the position within the rows.
-  uint32_t counter = 0;
-};
-
-/// The rejector's layer: outputs[cell] = output_weights . mish(units).
+/// The rejector's layer: outputs[cell] = output_weights . mish(units) + output_bias.
 void activate(const HiddenRows& rows, float* outputs);
 
 /// The regression predictor's layer: mish twice, each after dropout.
 void activate_twice(const HiddenRows& rows, const Dropout& dropout, float* outputs);
+
+/// At most kCellsPerBatch cells at the loss.
+struct LossRows {
+  size_t count;
+  const float* targets;
+  const float* weights;
+  /// The outputs of the predictor, by class, and of the rejector: kCellsPerBatch of each.
+  float* predictions;
+  float* rejections;
+};
+
+/// Replaces the outputs by the objective's gradients, and counts the cells that are kept.
+size_t differentiate_losses(const Loss& loss, const LossRows& rows);
 
 /// Adds the gradient of the output weights to `weight_gradients`.
 void backpropagate(const HiddenRows& rows, const float* output_gradients, float* weight_gradients);

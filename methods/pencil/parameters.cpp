@@ -31,7 +31,9 @@ std::map<std::string, Array> to_arrays(const Network& network) {
     Array& array = arrays[symbol];
     array.shape = matrix.rows() > 1 ? std::vector{columns, matrix.rows()} : std::vector{columns};
     for (size_t j = 0; j < columns; ++j) {
-      for (size_t i = 0; i < matrix.rows(); ++i) array.values.push_back(matrix.row(i)[j]);
+      // Units that were shed are written as zeros.
+      for (size_t i = 0; i < matrix.rows(); ++i)
+        array.values.push_back(j < matrix.columns() ? matrix.row(i)[j] : 0);
     }
   });
   return arrays;

@@ -3,7 +3,6 @@
 #include "harness/numerics/ranks.hpp"
 #include "harness/study/method_parts.hpp"
 #include "methods/pencil/fit.hpp"
-#include "methods/pencil/losses.hpp"
 #include "methods/pencil/parameters.hpp"
 
 namespace phenoproof {
@@ -19,7 +18,7 @@ pencil::FitOptions fit_options(const Setting& options, const Outcomes& outcomes)
           .warm_up_steps = options.at("warm_up_steps").as_count(),
           .steps = options.at("steps").as_count(),
           .shuffle_rate = options.at("shuffle_rate").as_number(),
-          .quick_search = options.at("search").is_word("quick"),
+          .shortcuts = options.at("shortcuts").as_flag(),
           .class_weights = class_weights(options.at("class_weights"), outcomes)};
 }
 
@@ -36,6 +35,13 @@ OutcomeScale outcome_scale(const Outcomes& outcomes, bool standardise) {
   return {centre, centre, std::sqrt(variance(outcomes.values))};
 }
 
+void softmax(std::span<float> outputs) {
+  const float largest = std::ranges::max(outputs);
+  float total = 0;
+  for (float& output : outputs) total += output = std::exp(output - largest);
+  for (float& output : outputs) output /= total;
+}
+
 class Pencil : public Method {
  public:
   MethodInfo info() const override {
@@ -46,13 +52,8 @@ class Pencil : public Method {
         .options = {variable_genes_option(),
                     class_weights_option(),
                     {"c", number, "search", "the cost of rejecting a cell", 0, 1e15, {"search"}},
-                    {"search",
-                     word,
-                     "quick",
-                     "full: every trial for c trains the whole network to the end",
-                     0,
-                     0,
-                     {"quick", "full"}},
+                    {"shortcuts", flag, "true",
+                     "shed units that have died, skip closed genes, and end settled trials"},
                     {"shuffle_rate", number, "0.3333333333333333",
                      "share of the labels shuffled in the search", 0, 1},
                     {"lambda_l1", number, "1e-5", "L1 penalty on the gene gates"},
@@ -75,7 +76,7 @@ class Pencil : public Method {
   Estimate estimate(const ProblemSize& size, const Setting& options) const override {
     const double branches = size.has_classes ? 1 : 2;
     const double step = branches * (16e-9 * size.stored + 0.3e-6 * size.cells + 0.25e-6 * size.genes);
-    const double trials = options.at("search").is_word("quick") ? 2 : 7;
+    const double trials = options.at("shortcuts").as_flag() ? 2 : 7;
     return {step * options.at("steps").as_number() * (options.at("c").is_word("search") ? 1.1 + trials : 1.1),
             28 * size.stored + branches * (1e3 * size.cells + 8e3 * size.genes)};
   }
@@ -90,8 +91,9 @@ class Pencil : public Method {
         pencil::fit(input.matrix, targets, fit_options(options, outcomes), context.random, context.report);
 
     Model model{.arrays = pencil::to_arrays(result.network), .figures = {{"rejection_cost", result.cost}}};
-    if (!std::isfinite(model.arrays.at("v0").values[0])) {
-      throw std::runtime_error("training diverged; lower 'learning_rate', or set 'standardise_outcome'");
+    for (const auto& [symbol, array] : model.arrays) {
+      if (!std::ranges::all_of(array.values, [](double value) { return std::isfinite(value); }))
+        throw std::runtime_error("training diverged; lower 'learning_rate', or set 'standardise_outcome'");
     }
     model.genes =
         strongest_genes(input.genes, model.arrays.at("g").values, options.at("gene_threshold").as_number());
@@ -103,8 +105,7 @@ class Pencil : public Method {
   Prediction predict(const Model& model, const MethodInput& input, const OutcomeType& type) const override {
     const size_t classes = type.classes.size();
     pencil::Outputs outputs =
-        evaluate(pencil::from_arrays(model.arrays, input.genes.size(), classes),
-                 pencil::DesignMatrix(input.matrix, pencil::DesignMatrix::Use::prediction));
+        evaluate(pencil::from_arrays(model.arrays, input.genes.size(), classes), input.matrix);
     const std::vector<double> scale =
         classes > 0 ? std::vector{0.0, 0.0, 1.0} : model.arrays.at("outcome_mean_shift_unit").values;
     Prediction prediction{.confidences = outputs.confidences};
@@ -120,7 +121,7 @@ class Pencil : public Method {
       const std::span scores(outputs.predictions.row(cell), std::max<size_t>(classes, 1));
       const auto best = static_cast<int16_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
       prediction.labels.push_back(outputs.confidences[cell] < 0 ? kRejected : best);
-      if (classes > 0) pencil::softmax(scores);
+      if (classes > 0) softmax(scores);
       for (size_t k = 0; k < prediction.cell_scores.size(); ++k) {
         prediction.cell_scores[k].push_back(
             static_cast<float>(scale.at(1) + scale.at(2) * scores[type.class_of_output(k)]));

@@ -1,25 +1,17 @@
 #include "methods/pencil/trainer.hpp"
 
 #include <array>
+#include <atomic>
+#include <cmath>
 
 #include "harness/core/parallel.hpp"
 #include "harness/numerics/flush_denormals.hpp"
-#include "methods/pencil/losses.hpp"
+#include "methods/pencil/first_layer.hpp"
 
 namespace phenoproof::pencil {
 namespace {
 
-constexpr size_t kCellsPerBlock = 256;
-// Few enough for their activations and slopes to stay in the L1 cache.
-constexpr size_t kCellsPerBatch = 16;
-constexpr double kRejectorDecay = 1e-3;
-constexpr double kWarmUpDecay = 1e-4;
-constexpr double kWarmUpL1 = 1e-6;
-
-// A triangle wave of period 200 from 1e-4 up to 1.
-double cyclic_factor(size_t step) {
-  return 1e-4 + (1 - 1e-4) * (1 - std::abs(static_cast<double>(step % 200) / 100 - 1));
-}
+constexpr size_t kCellsPerBlock = 128;
 
 std::vector<float> rejector_gates(const Network& network) {
   return {network.gates.row(0), network.gates.row(0) + network.genes()};
@@ -35,14 +27,17 @@ std::vector<float> predictor_gates(const Network& network) {
 class HiddenBatch {
  public:
   HiddenBatch(const Branch& branch, FirstLayer& layer, size_t first, size_t count)
-      : bias_(*branch.output_bias.row(0)),
-        rows_{count, layer.units().width(), layer.units().row(first), activations_.data(),
-              branch.output_weights.row(0)} {}
+      : rows_{count,
+              layer.units().width(),
+              layer.units().row(first),
+              activations_.data(),
+              branch.output_weights.row(0),
+              *branch.output_bias.row(0)} {}
 
   void activate_rejector() { activate(rows_, outputs_.data()); }
   void activate_predictor(const Dropout& dropout) { activate_twice(rows_, dropout, outputs_.data()); }
-  float output(size_t cell) const { return outputs_[cell] + bias_; }
-  void set_gradient(size_t cell, float gradient) { outputs_[cell] = gradient; }
+  /// The caller replaces them by their gradients.
+  float* outputs() { return outputs_.data(); }
 
   // `sums` holds the gradients of the output weights, then that of the output bias.
   void add_gradients(float* sums) {
@@ -53,163 +48,145 @@ class HiddenBatch {
  private:
   alignas(64) std::array<float, kCellsPerBatch * kHiddenUnits> activations_;
   std::array<float, kCellsPerBatch> outputs_{};
-  float bias_;
   HiddenRows rows_;
+};
+
+// The work space of steps between which the network keeps its shape.
+class Stepper {
+ public:
+  explicit Stepper(Training& training)
+      : training_(training),
+        network_(training.network),
+        loss_(training.loss()),
+        cells_(training.targets.values.size()),
+        // The warm-up never touches the rejector's.
+        rejector_(loss_.rejecting ? cells_ : 0, network_.rejector),
+        predictor_(cells_, network_.predictor) {}
+
+  // Gives the share of the cells that were kept before it.
+  double take(const Step& step, const DesignMatrix& open_genes, const DesignMatrix& all_genes) {
+    std::vector forward{predictor_.forward(open_genes, network_.predictor, predictor_gates(network_))};
+    std::vector backward{predictor_.backward()};
+    if (loss_.rejecting) {
+      forward.insert(forward.begin(),
+                     rejector_.forward(open_genes, network_.rejector, rejector_gates(network_)));
+      backward.insert(backward.begin(), rejector_.backward());
+    }
+
+    const size_t blocks = block_count(cells_, kCellsPerBlock);
+    rejector_sums_ = FloatMatrix(blocks, rejector_.units().width() + 1);
+    predictor_sums_ = FloatMatrix(blocks, predictor_.units().width() + 1);
+    std::atomic<size_t> kept = 0;
+    static_assert(TiledMatrix::kBlockRows % kCellsPerBlock == 0);
+    open_genes.forward().multiply(forward, [&](const Block& rows) {
+      parallel_blocks(rows.size(), kCellsPerBlock, [&](const Block& part) {
+        kept += differentiate(
+            step, {rows.begin / kCellsPerBlock + part.index, rows.begin + part.begin, rows.begin + part.end});
+      });
+    });
+
+    const DesignMatrix& design = step.all_genes ? all_genes : open_genes;
+    design.backward().multiply(backward);
+    const std::vector<float> by_predictor =
+        update(design, step.predictor, &Network::predictor, predictor_, loss_.classes == 0, predictor_sums_);
+    const std::vector<float> by_rejector =
+        loss_.rejecting ? update(design, step.rejector, &Network::rejector, rejector_, true, rejector_sums_)
+                        : std::vector<float>(by_predictor.size());
+    update_gates(step, with_moments(&Network::gates), with_moments(&Network::predictor_gates), by_rejector,
+                 by_predictor);
+    return static_cast<double>(kept) / static_cast<double>(cells_);
+  }
+
+ private:
+  // Replaces the units' inputs by the objective's gradients, and counts the kept cells.
+  size_t differentiate(const Step& step, const Block& block) {
+    [[maybe_unused]] const FlushDenormals flush;
+    size_t kept = 0;
+    std::vector<float> by_class(loss_.classes * kCellsPerBatch);
+    for (size_t first = block.begin; first < block.end; first += kCellsPerBatch) {
+      const size_t count = std::min(kCellsPerBatch, block.end - first);
+      HiddenBatch rejector(network_.rejector, rejector_, loss_.rejecting ? first : 0, count);
+      HiddenBatch predictor(network_.predictor, predictor_, first, count);
+      if (loss_.rejecting) rejector.activate_rejector();
+      if (loss_.classes == 0) {
+        predictor.activate_predictor(
+            {step.dropout.rate, step.dropout.counter + static_cast<uint32_t>(first * kHiddenUnits)});
+      }
+      for (size_t k = 0; k < loss_.classes; ++k) {
+        for (size_t i = 0; i < count; ++i)
+          by_class[k * kCellsPerBatch + i] = predictor_.units().row(first + i)[k];
+      }
+      kept += differentiate_losses(
+          loss_, {count, &training_.targets.values[first], &training_.targets.weights[first],
+                  loss_.classes > 0 ? by_class.data() : predictor.outputs(), rejector.outputs()});
+      for (size_t k = 0; k < loss_.classes; ++k) {
+        for (size_t i = 0; i < count; ++i)
+          predictor_.units().row(first + i)[k] = by_class[k * kCellsPerBatch + i];
+      }
+      if (loss_.rejecting) rejector.add_gradients(rejector_sums_.row(block.index));
+      if (loss_.classes == 0) predictor.add_gradients(predictor_sums_.row(block.index));
+    }
+    return kept;
+  }
+
+  AdamRows with_moments(FloatMatrix Network::* part) {
+    return {(network_.*part).row(0), (training_.first_moments.*part).row(0),
+            (training_.second_moments.*part).row(0)};
+  }
+
+  // Gives the gradients of the branch's gates.
+  std::vector<float> update(const DesignMatrix& design, const AdamStep& step, Branch Network::* branch,
+                            FirstLayer& layer, bool has_output_layer, const FloatMatrix& partial_sums) {
+    const auto rows = [&](FloatMatrix Branch::* part) {
+      return AdamRows{(network_.*branch.*part).row(0), (training_.first_moments.*branch.*part).row(0),
+                      (training_.second_moments.*branch.*part).row(0)};
+    };
+    if (has_output_layer) {
+      FloatMatrix gradients(1, partial_sums.width());
+      add_rows(partial_sums, gradients.row(0));
+      const size_t units = layer.units().width();
+      adam_update(step, rows(&Branch::output_weights), gradients.row(0), units);
+      adam_update(step, rows(&Branch::output_bias), gradients.row(0) + units, kLaneGroup);
+    }
+    return layer.update(design, step, rows(&Branch::weights), rows(&Branch::biases));
+  }
+
+  Training& training_;
+  Network& network_;
+  Loss loss_;
+  size_t cells_;
+  FirstLayer rejector_;
+  FirstLayer predictor_;
+  // The output layers' gradients, by block of cells.
+  FloatMatrix rejector_sums_;
+  FloatMatrix predictor_sums_;
 };
 
 }  // namespace
 
-Targets weigh_targets(std::vector<float> values, const std::vector<double>& class_weights) {
-  const auto weight_of = [&](float value) {
-    return class_weights.empty() ? 1 : class_weights[static_cast<size_t>(value)];
-  };
-  double total = 0;
-  for (const float value : values) total += weight_of(value);
-  std::vector<float> weights;
-  for (const float value : values) weights.push_back(static_cast<float>(weight_of(value) / total));
-  return {std::move(values), std::move(weights)};
-}
+Trainer::Trainer(const Matrix& standardised)
+    : by_gene_(stored_entries(standardised).transposed()),
+      all_genes_(by_gene_, standardised.background(), all_indices(standardised.columns())) {}
 
-// One row for each block of cells.
-struct Trainer::OutputGradients {
-  FloatMatrix rejector;
-  FloatMatrix predictor;
-  std::vector<size_t> kept;
-  uint32_t dropout_counter;
-};
-
-Trainer::Trainer(const DesignMatrix& design, const Targets& targets, Network start, Phase phase,
-                 const TrainingOptions& options, const Random& dropout)
-    : design_(design),
-      targets_(targets),
-      phase_(phase),
-      options_(options),
-      dropout_(dropout),
-      network_(std::move(start)),
-      first_moments_(network_.genes(), network_.classes),
-      second_moments_(first_moments_),
-      rejector_(design_.cells(), network_.rejector),
-      predictor_(design_.cells(), network_.predictor) {}
-
-void Trainer::differentiate_cells(size_t begin, size_t end, OutputGradients& gradients, size_t block) {
-  const bool rejecting = phase_ == Phase::main;
-  const bool regression = network_.classes == 0;
-  const auto cost = static_cast<float>(options_.cost);
-  HiddenBatch rejector(network_.rejector, rejector_, begin, end - begin);
-  HiddenBatch predictor(network_.predictor, predictor_, begin, end - begin);
-  if (rejecting) rejector.activate_rejector();
-  if (regression) {
-    predictor.activate_predictor({static_cast<float>(options_.dropout),
-                                  gradients.dropout_counter + static_cast<uint32_t>(begin * kHiddenUnits)});
-  }
-  size_t kept = 0;
-  for (size_t cell = begin; cell < end; ++cell) {
-    const float weight = targets_.weights[cell];
-    const float r = rejecting ? quick_tanh(rejector.output(cell - begin)) : 0;
-    LossSlopes slopes{1, 0};
-    if (regression) {
-      const float residual = predictor.output(cell - begin) - targets_.values[cell];
-      slopes = regression_loss_slopes(huber(residual), r, cost);
-      predictor.set_gradient(cell - begin, weight * slopes.error * huber_slope(residual));
-    } else {
-      const std::span probabilities(predictor_.units().row(cell), network_.classes);
-      const auto truth = static_cast<size_t>(targets_.values[cell]);
-      softmax(probabilities);
-      if (rejecting) slopes = class_loss_slopes(1 - probabilities[truth], r, cost);
-      class_error_gradient(probabilities, truth, weight * slopes.error);
-    }
-    rejector.set_gradient(cell - begin, weight * slopes.rejection * (1 - r * r));
-    kept += r > 0 ? 1U : 0U;
-  }
-  gradients.kept[block] += kept;
-  if (rejecting) rejector.add_gradients(gradients.rejector.row(block));
-  if (regression) predictor.add_gradients(gradients.predictor.row(block));
-}
-
-void Trainer::update_output_layer(Branch Network::*branch, const AdamStep& step,
-                                  const FloatMatrix& partial_sums) {
-  FloatMatrix gradients(1, partial_sums.width());
-  add_rows(partial_sums, gradients.row(0));
-  const auto rows = [&](FloatMatrix Branch::*part) {
-    return AdamRows{(network_.*branch.*part).row(0), (first_moments_.*branch.*part).row(0),
-                    (second_moments_.*branch.*part).row(0)};
-  };
-  const size_t units = partial_sums.width() - kLaneGroup;
-  adam_update(step, rows(&Branch::output_weights), gradients.row(0), units);
-  adam_update(step, rows(&Branch::output_bias), gradients.row(0) + units, kLaneGroup);
-}
-
-void Trainer::update_gates(const std::vector<float>& by_rejector, const std::vector<float>& by_predictor,
-                           const AdamStep& predictor_step) {
-  const bool warm_up = phase_ == Phase::warm_up;
-  const auto l1 = static_cast<float>(warm_up ? kWarmUpL1 : options_.lambda_l1);
-  FloatMatrix gradients(2, network_.genes());
-  for (size_t j = 0; j < network_.genes(); ++j) {
-    const float gate = network_.gates.row(0)[j];
-    const float penalty = gate == 0 ? 0 : std::copysign(l1, gate);
-    gradients.row(0)[j] = by_rejector[j] + by_predictor[j] * network_.predictor_gates.row(0)[j] + penalty;
-    gradients.row(1)[j] = by_predictor[j] * gate;
-  }
-  const auto rows = [&](FloatMatrix Network::*part) {
-    return AdamRows{(network_.*part).row(0), (first_moments_.*part).row(0), (second_moments_.*part).row(0)};
-  };
-  adam_update(warm_up ? predictor_step : AdamStep::at(steps_, options_.learning_rate, 0),
-              rows(&Network::gates), gradients.row(0), gradients.width());
-  adam_update(predictor_step, rows(&Network::predictor_gates), gradients.row(1), gradients.width());
-}
-
-void Trainer::step(const DesignMatrix& design) {
+Period Trainer::advance(Training& training, size_t steps) {
   [[maybe_unused]] const FlushDenormals flush;
-  const bool rejecting = phase_ == Phase::main;
-  const size_t cells = design_.cells();
-  std::vector<TiledMatrix::Operands> forward;
-  std::vector<TiledMatrix::Operands> backward;
-  if (rejecting) {
-    forward.push_back(rejector_.forward(design, network_.rejector, rejector_gates(network_)));
-    backward.push_back(rejector_.backward());
+  if (training.open_genes && (!open_genes_ || open_genes_->positions() != *training.open_genes))
+    open_genes_.emplace(by_gene_, all_genes_.offsets(), *training.open_genes);
+  const DesignMatrix& open_genes = training.open_genes ? *open_genes_ : all_genes_;
+  Stepper stepper(training);
+  const FloatMatrix& weights = training.network.rejector.output_weights;
+  Period period{.output_weights = std::vector<float>(weights.width())};
+  for (const Step& step : training.next_steps(steps)) {
+    period.least_kept = std::min(period.least_kept, stepper.take(step, open_genes, all_genes_));
+    for (size_t j = 0; j < weights.width(); ++j)
+      period.output_weights[j] = std::max(period.output_weights[j], std::abs(weights.row(0)[j]));
   }
-  forward.push_back(predictor_.forward(design, network_.predictor, predictor_gates(network_)));
-  backward.push_back(predictor_.backward());
-  design.forward().multiply(forward);
-
-  const size_t blocks = block_count(cells, kCellsPerBlock);
-  OutputGradients gradients{FloatMatrix(blocks, rejector_.units().width() + 1),
-                            FloatMatrix(blocks, predictor_.units().width() + 1), std::vector<size_t>(blocks),
-                            static_cast<uint32_t>(dropout_.bits())};
-  parallel_blocks(cells, kCellsPerBlock, [&](const Block& block) {
-    [[maybe_unused]] const FlushDenormals flush_in_task;
-    for (size_t begin = block.begin; begin < block.end; begin += kCellsPerBatch) {
-      differentiate_cells(begin, std::min(block.end, begin + kCellsPerBatch), gradients, block.index);
-    }
-  });
-  kept_share_ =
-      std::accumulate(gradients.kept.begin(), gradients.kept.end(), 0.0) / static_cast<double>(cells);
-
-  design.backward().multiply(backward);
-  const AdamStep predictor_step = AdamStep::at(steps_, options_.learning_rate * cyclic_factor(steps_),
-                                               rejecting ? options_.lambda_l2 : kWarmUpDecay);
-  const std::vector<float> by_predictor = predictor_.update(
-      design, predictor_step, network_.predictor, first_moments_.predictor, second_moments_.predictor);
-  if (network_.classes == 0) update_output_layer(&Network::predictor, predictor_step, gradients.predictor);
-  std::vector<float> by_rejector(network_.genes());
-  if (rejecting) {
-    const AdamStep rejector_step = AdamStep::at(steps_, options_.learning_rate, kRejectorDecay);
-    by_rejector = rejector_.update(design, rejector_step, network_.rejector, first_moments_.rejector,
-                                   second_moments_.rejector);
-    update_output_layer(&Network::rejector, rejector_step, gradients.rejector);
-  }
-  update_gates(by_rejector, by_predictor, predictor_step);
-  ++steps_;
+  return period;
 }
 
-void Trainer::keep_units(const Indices& units) {
-  for (Network* network : {&network_, &first_moments_, &second_moments_})
-    network->rejector = network->rejector.with_units(units);
-  rejector_ = FirstLayer(design_.cells(), network_.rejector);
-}
-
-Outputs evaluate(const Network& network, const DesignMatrix& design) {
+Outputs evaluate(const Network& network, const Matrix& standardised) {
   [[maybe_unused]] const FlushDenormals flush;
+  const DesignMatrix design(standardised);
   FirstLayer rejector(design.cells(), network.rejector);
   FirstLayer predictor(design.cells(), network.predictor);
   design.forward().multiply({rejector.forward(design, network.rejector, rejector_gates(network)),
@@ -218,14 +195,15 @@ Outputs evaluate(const Network& network, const DesignMatrix& design) {
                   std::vector<float>(design.cells())};
   parallel_blocks(design.cells(), kCellsPerBatch, [&](const Block& block) {
     [[maybe_unused]] const FlushDenormals flush_in_task;
-    const size_t count = block.end - block.begin;
-    HiddenBatch rejection(network.rejector, rejector, block.begin, count);
+    HiddenBatch rejection(network.rejector, rejector, block.begin, block.size());
     rejection.activate_rejector();
-    for (size_t i = 0; i < count; ++i) outputs.confidences[block.begin + i] = quick_tanh(rejection.output(i));
+    for (size_t i = 0; i < block.size(); ++i)
+      outputs.confidences[block.begin + i] = std::tanh(rejection.outputs()[i]);
     if (network.classes > 0) return;
-    HiddenBatch prediction(network.predictor, predictor, block.begin, count);
+    HiddenBatch prediction(network.predictor, predictor, block.begin, block.size());
     prediction.activate_predictor({});
-    for (size_t i = 0; i < count; ++i) *outputs.predictions.row(block.begin + i) = prediction.output(i);
+    for (size_t i = 0; i < block.size(); ++i)
+      *outputs.predictions.row(block.begin + i) = prediction.outputs()[i];
   });
   return outputs;
 }

@@ -29,8 +29,8 @@ std::ostream& operator<<(std::ostream& stream, const Trajectory& run) {
 
 Outputs retrace(const Hdf5Object& file, const Trajectory& run) {
   const Hdf5Object problem = file.child(run.problem);
-  const Dense cells = rows_of_dataset(file.child("X"));
-  const DesignMatrix design(Matrix(sparse_from(cells)), DesignMatrix::Use::training);
+  const Matrix cells(sparse_from(rows_of_dataset(file.child("X"))));
+  Trainer trainer(cells);
   const auto weights =
       problem.has("class_weights") ? problem.child("class_weights").read<double>() : std::vector<double>{};
   const Targets targets = weigh_targets(problem.child("y").read<float>(), weights);
@@ -40,14 +40,14 @@ Outputs retrace(const Hdf5Object& file, const Trajectory& run) {
   std::map<std::string, Array> initial;
   for (const std::string& name : problem.child("initial").children())
     initial[name].values = problem.child("initial/" + name).read<double>();
-  Network network = from_arrays(initial, design.genes(), weights.size());
+  Network network = from_arrays(initial, cells.columns(), weights.size());
   for (const auto& [phase, steps] :
        {std::pair(Phase::warm_up, run.warm_up_steps), std::pair(Phase::main, run.main_steps)}) {
-    Trainer trainer(design, targets, network, phase, options, Random(Digest{}));
-    for (size_t step = 0; step < steps; ++step) trainer.step();
-    network = trainer.network();
+    Training training(targets, network, phase, options, Random(Digest{}));
+    trainer.advance(training, steps);
+    network = training.network;
   }
-  return evaluate(network, design);
+  return evaluate(network, cells);
 }
 
 // three_class/pre250_main20 is sensitive to the order of rounding: in its warm-up a gate passes within

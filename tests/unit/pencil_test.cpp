@@ -6,6 +6,7 @@
 #include "harness/expression/normalise.hpp"
 #include "harness/numerics/ranks.hpp"
 #include "methods/pencil/fit.hpp"
+#include "methods/pencil/kernels.hpp"
 #include "methods/pencil/parameters.hpp"
 #include "tests/support/support.hpp"
 
@@ -85,7 +86,7 @@ class PencilModes : public testing::TestWithParam<size_t> {
 TEST_P(PencilModes, OutputsMatchTheDenseFormulas) {
   const Matrix cells = standard_cells(40, 7);
   const Network network = initial_network(7, classes, Random(hash_of(1)));
-  const Outputs outputs = evaluate(network, DesignMatrix(cells, DesignMatrix::Use::prediction));
+  const Outputs outputs = evaluate(network, cells);
   const NaivePencil naive{to_arrays(network), classes};
   for (size_t i = 0; i < cells.rows(); ++i) {
     const auto [h, r] = naive.forward(cells.dense_row(i));
@@ -100,12 +101,11 @@ TEST_P(PencilModes, EveryParameterMovesAgainstItsNumericalGradient) {
   const Matrix cells = standard_cells(20, 5);
   const Targets targets = weigh_targets(targets_for(cells, classes), weights);
   const Network start = initial_network(5, classes, Random(hash_of(2)));
-  const DesignMatrix design(cells, DesignMatrix::Use::training);
-  Trainer trainer(design, targets, start, Phase::main,
-                  {.learning_rate = 1, .lambda_l1 = 0, .lambda_l2 = 0.01, .dropout = 0, .cost = 0.3},
-                  Random(hash_of(3)));
-  trainer.step();
-  for (const auto& [symbol, moved] : to_arrays(trainer.network())) {
+  Training training(targets, start, Phase::main,
+                    {.learning_rate = 1, .lambda_l1 = 0, .lambda_l2 = 0.01, .dropout = 0, .cost = 0.3},
+                    Random(hash_of(3)));
+  Trainer(cells).advance(training, 1);
+  for (const auto& [symbol, moved] : to_arrays(training.network)) {
     for (size_t k = 0; k < moved.values.size(); k += 1 + moved.values.size() / 12) {
       NaivePencil naive{to_arrays(start), classes};
       double& parameter = naive.arrays[symbol].values[k];
@@ -142,10 +142,9 @@ INSTANTIATE_TEST_SUITE_P(RegressionAndClasses, PencilModes, testing::Values(0, 3
 
 TEST(PencilKernels, EveryTargetComputesTheSameNetwork) {
   const Matrix cells = standard_cells(100, 20);
-  const DesignMatrix design(cells, DesignMatrix::Use::prediction);
   const auto confidences = [&] {
     const FitOptions options{.cost = 0.3, .steps = 5};
-    return evaluate(fit(cells, targets_for(cells, 0), options, Random(hash_of(5))).network, design)
+    return evaluate(fit(cells, targets_for(cells, 0), options, Random(hash_of(5))).network, cells)
         .confidences;
   };
   const std::vector<float> reference = confidences();
@@ -162,7 +161,7 @@ TEST(PencilKernels, DropoutMasksAreIndependentAndScaled) {
   const FloatMatrix output_weights(1, kHiddenUnits);
   std::fill_n(units.row(0), 20'000, 0.5F);
   std::vector<float> outputs(100);
-  activate_twice({100, kHiddenUnits, units.row(0), activations.row(0), output_weights.row(0)}, {0.2F, 99},
+  activate_twice({100, kHiddenUnits, units.row(0), activations.row(0), output_weights.row(0), 0}, {0.2F, 99},
                  outputs.data());
   const auto both = [](double t) { return mish(mish(t / 0.8) / 0.8); };
   const Indices alive = indices_where(20'000, [&](size_t i) { return activations.row(0)[i] != 0; });
@@ -171,16 +170,33 @@ TEST(PencilKernels, DropoutMasksAreIndependentAndScaled) {
   EXPECT_NEAR(units.row(0)[alive[0]], (both(0.5 + 1e-6) - both(0.5 - 1e-6)) / 2e-6, 1e-5);
 }
 
-TEST(PencilSearch, QuickAndFullFindTheSameCost) {
+TEST(PencilSearch, ShortcutsFindTheSameCost) {
   const Matrix cells = standard_cells(1000, 24);
-  const auto cost = [&](bool quick) {
+  const auto cost = [&](bool shortcuts) {
     const FitOptions options{
-        .warm_up_steps = 200, .steps = 200, .quick_search = quick, .class_weights = {1, 1}};
+        .warm_up_steps = 200, .steps = 200, .shortcuts = shortcuts, .class_weights = {1, 1}};
     return fit(cells, targets_for(cells, 2), options, Random(hash_of(6))).cost;
   };
   const double full = cost(false);
   EXPECT_GT(full, 0);
   EXPECT_EQ(cost(true), full);
+}
+
+TEST(PencilShortcuts, DropUnitsAndKeepNearlyTheSameCells) {
+  const Matrix cells = standard_cells(1000, 24);
+  const auto fitted = [&](bool shortcuts) {
+    const FitOptions options{
+        .training = {.lambda_l1 = 1e-4}, .cost = 0.2, .shortcuts = shortcuts, .class_weights = {1, 1}};
+    return fit(cells, targets_for(cells, 2), options, Random(hash_of(7))).network;
+  };
+  const Network quick = fitted(true);
+  EXPECT_LT(quick.rejector.weights.width(), kHiddenUnits);
+  // As it is stored, with the dropped units as zeros.
+  const std::vector<float> found = evaluate(from_arrays(to_arrays(quick), 24, 2), cells).confidences;
+  const std::vector<float> expected = evaluate(fitted(false), cells).confidences;
+  EXPECT_THAT(indices_where(1000, [&](size_t i) { return expected[i] > 0; }).size(),
+              AllOf(testing::Gt(100U), testing::Lt(900U)));
+  EXPECT_LE(indices_where(1000, [&](size_t i) { return (found[i] > 0) != (expected[i] > 0); }).size(), 10U);
 }
 
 }  // namespace
