@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 #include "harness/core/parallel.hpp"
 #include "harness/study/cohort_loader.hpp"
 #include "harness/study/description_spec.hpp"
@@ -32,22 +34,20 @@ Cells load_cells(const CellsRequest& request, InputFiles& files, const Console& 
 
 std::vector<GroupMarker> markers_by_column(const CellsRequest& request, const Setting& column,
                                            const Setting& options, const Console& console) {
-  const Setting resolved = resolve_options(marker_options(), options);
+  const MarkerOptions rules = parse_markers(resolve_options(marker_options(), options));
   InputFiles files(".");
   const Cells cells = load_cells(request, files, console);
   const Column& groups = find_column(*cells.cohort, column);
   if (groups.levels().size() < 2) column.fail("column '{}' has fewer than two groups.", column.text);
   const Indices grouped = indices_where(groups.size(), [&](size_t row) { return !groups.missing(row); });
   const GeneNames genes = cells.gene_names();
-  const auto tested =
-      find_markers(cells.matrix.select_rows(grouped), cells.scale, genes.names, pick(groups.codes(), grouped),
-                   groups.levels().size(), parse_markers(resolved));
-  const double max_p = resolved.at("max_p").as_number();
+  const auto tested = find_markers(cells.matrix.select_rows(grouped), cells.scale, genes.names,
+                                   pick(groups.codes(), grouped), groups.levels().size(), rules);
   std::vector<GroupMarker> markers;
   for (size_t group = 0; group < tested.size(); ++group) {
     const size_t earlier = markers.size();
     for (const Marker& marker : tested[group]) {
-      if (marker.p_adjusted < max_p || max_p == 1)
+      if (rules.is_significant(marker.p_adjusted))
         markers.push_back({groups.levels()[group], genes.names[marker.gene], marker});
     }
     if (markers.size() == earlier) console.note(fmt::format("'{}' has no marker.", groups.levels()[group]));
@@ -62,11 +62,14 @@ std::vector<ObsColumn> score_signatures(const CellsRequest& request, const Setti
   const DescriptionSpec spec = parse_description(&describe);
   InputFiles files(".");
   const Cells cells = load_cells(request, files, console);
-  std::vector<ObsColumn> columns;
+  std::vector<ScoredSignature> parsed;
   for (const Setting& given : spec.signatures) {
     const Setting options = with_gene_lists_read(described_signature_options(), given, *cells.cohort, files);
-    const SignatureScores scores =
-        score_own_cells(cells, parse_signature(options), parse_scoring(options), Study{}.seed);
+    parsed.push_back({parse_signature(options), parse_scoring(options)});
+  }
+  const std::vector<SignatureScores> scored = score_own_cells(cells, parsed, Study{}.seed);
+  std::vector<ObsColumn> columns;
+  for (const auto& [given, scores] : std::views::zip(spec.signatures, scored)) {
     if (scores.values.empty())
       given.fail("the cells have too few of its genes. {}", fmt::join(scores.notes, " "));
     for (const std::string& note : scores.notes) console.note(fmt::format("{}: {}", given.key, note));

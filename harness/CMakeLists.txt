@@ -1,5 +1,5 @@
 phenoproof_library(core core PUBLIC fmt::fmt PRIVATE Boost::headers OpenMP::OpenMP_CXX PkgConfig::icu PkgConfig::xxhash)
-phenoproof_library(data data PUBLIC phenoproof_core)
+phenoproof_library(data data PUBLIC phenoproof_core PRIVATE PkgConfig::highway)
 phenoproof_library(numerics numerics PUBLIC phenoproof_data PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway
   PkgConfig::highway_sort libsvm::svm)
 phenoproof_library(expression expression PUBLIC phenoproof_numerics)

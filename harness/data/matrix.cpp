@@ -1,5 +1,9 @@
 #include "harness/data/matrix.hpp"
+
+#include <utility>
+
 #include "harness/core/parallel.hpp"
+#include "harness/data/column_selector.hpp"
 
 namespace phenoproof {
 
@@ -42,18 +46,13 @@ MatrixOf<Value> MatrixOf<Value>::select_rows(Indices rows) const {
 
 template <class Value>
 MatrixOf<Value> MatrixOf<Value>::select_columns(const Indices& columns) const {
-  if (columns == all_indices(this->columns())) return *this;
+  ColumnSelector selector(columns, this->columns());
+  if (selector.takes_all()) return *this;
   std::vector<Value> selected_background;
   for (const uint32_t column : columns)
     selected_background.push_back(column == kAbsent ? 0 : background()[column]);
-  return transform(
-      [destination = invert(columns, this->columns())](size_t, Row& entries) {
-        entries.filter([&](uint32_t& column, Value) {
-          column = destination[column];
-          return column != kAbsent;
-        });
-      },
-      std::move(selected_background));
+  return transform([selector = std::move(selector)](size_t, Row& entries) { selector.apply(entries); },
+                   std::move(selected_background));
 }
 
 template <class Value>
@@ -64,6 +63,19 @@ MatrixOf<Value> MatrixOf<Value>::transform(RowFunction edit, std::vector<Value> 
             edit(row, entries);
           },
           std::move(background)};
+}
+
+Matrix rows_in_order(SparseRows storage, Indices order) {
+  const size_t rows = order.size();
+  std::vector<float> background(storage.columns());
+  auto read = [storage = std::move(storage), order = std::move(order)](size_t row, SparseRow& entries) {
+    storage.read(order[row], entries);
+    // A reader that goes down the rows jumps about the storage, so the processor cannot see what comes next.
+    thread_local size_t last = 0;
+    if (row - std::exchange(last, row) <= 4 && row + 2 < order.size())
+      storage.prefetch(order[row + 1], order[row + 2]);
+  };
+  return {rows, std::move(read), std::move(background)};
 }
 
 Matrix stored(const Matrix& matrix) {

@@ -48,6 +48,9 @@ MatrixOf<float>::MatrixOf(SparseRows storage);
 
 using Matrix = MatrixOf<float>;
 
+/// As Matrix(storage).select_rows(order), but quicker to read from top to bottom.
+Matrix rows_in_order(SparseRows storage, Indices order);
+
 /// With its transforms worked out once, for a matrix that is read many times.
 Matrix stored(const Matrix& matrix);
 

@@ -1,12 +1,12 @@
 #include "harness/data/sparse_rows.hpp"
 
-#include <bit>
 #include <mutex>
 #include <utility>
 
 #include "harness/core/memory.hpp"
 #include "harness/core/parallel.hpp"
 #include "harness/core/text.hpp"
+#include "harness/data/row_sorter.hpp"
 
 namespace phenoproof {
 
@@ -63,16 +63,20 @@ void SparseRows::set_values(size_t first_entry, std::span<const float> values) {
   std::ranges::copy(values, values_.data() + first_entry);
 }
 
-void SparseRows::read(size_t index, SparseRow& row) const {
-  const size_t begin = starts_[index];
-  const size_t end = starts_[index + 1];
-  // Rows are read in the order of their names, so each is new to the cache. Asked for at once, its lines
-  // arrive together.
-  for (size_t entry = begin; entry < end; entry += 32) {
+void SparseRows::prefetch(size_t next, size_t after_it) const {
+  __builtin_prefetch(&starts_[after_it]);
+  for (size_t entry = starts_[next], end = starts_[next + 1]; entry < end; entry += 32) {
     __builtin_prefetch(narrow() ? static_cast<const void*>(&narrow_columns_[entry]) : &wide_columns_[entry]);
     __builtin_prefetch(&values_[entry]);
     __builtin_prefetch(&values_[std::min(entry + 16, end - 1)]);
   }
+}
+
+void SparseRows::read(size_t index, SparseRow& row) const {
+  const size_t begin = starts_[index];
+  const size_t end = starts_[index + 1];
+  // Asked for at once, the lines of a row that is new to the cache arrive together.
+  prefetch(index, index);
   if (narrow()) {
     row.columns.assign(narrow_columns_.data() + begin, narrow_columns_.data() + end);
   } else {
@@ -96,25 +100,6 @@ void SparseRows::resize_entries(size_t count) {
 }
 
 namespace {
-
-constexpr size_t kBitsAtOnce = 8;
-
-// Clears a bitmap and lists its set bits. Several are written whether or not they are there, since a loop
-// over each word's own would be mispredicted.
-size_t take_bits(std::vector<uint64_t>& words, uint32_t* positions) {
-  size_t count = 0;
-  for (size_t word = 0; word < words.size(); ++word) {
-    for (uint64_t bits = std::exchange(words[word], 0); bits != 0;) {
-#pragma GCC unroll 8
-      for (size_t k = 0; k < kBitsAtOnce; ++k, bits &= bits - 1) {
-        positions[count] = static_cast<uint32_t>(word * 64) +
-                           static_cast<uint32_t>(std::countr_zero(bits | uint64_t{1} << 63U));
-        count += bits != 0 ? 1 : 0;
-      }
-    }
-  }
-  return count;
-}
 
 struct ColumnCounts {
   /// Where each column's entries will start, and their end.
@@ -219,30 +204,16 @@ void SparseRows::keep_columns(const Indices& kept) {
 void SparseRows::reorder_columns(const Indices& order) {
   const Indices destination = invert(order, columns_);
   std::vector<size_t> lengths(rows());
-  // Scattering a row and walking a bitmap of its columns sorts it in linear time.
   parallel_blocks(rows(), 512, [&](const Block& block) {
-    std::vector<float> dense(columns_);
-    std::vector<uint64_t> present(block_count(columns_, 64));
-    Indices sorted(columns_ + kBitsAtOnce);
+    RowSorter sorter(columns_);
     SparseRow entries;
     for (size_t row = block.begin; row < block.end; ++row) {
       read(row, entries);
-      for (size_t k = 0; k < entries.size(); ++k) {
-        const uint32_t column = destination[entries.columns[k]];
-        dense[column] += entries.values[k];
-        present[column / 64] |= uint64_t{1} << (column % 64);
-      }
-      const size_t count = take_bits(present, sorted.data());
-      size_t length = 0;
-      for (size_t k = 0; k < count; ++k) {
-        const float value = std::exchange(dense[sorted[k]], 0.0F);
-        entries.columns[length] = sorted[k];
-        entries.values[length] = value;
-        length += value != 0 ? 1 : 0;
-      }
-      set_columns(starts_[row], {entries.columns.data(), length});
-      set_values(starts_[row], {entries.values.data(), length});
-      lengths[row] = length;
+      for (uint32_t& column : entries.columns) column = destination[column];
+      const SparseRow& sorted = sorter.sorted(entries);
+      set_columns(starts_[row], sorted.columns);
+      set_values(starts_[row], sorted.values);
+      lengths[row] = sorted.size();
     }
   });
   size_t kept = 0;

@@ -63,6 +63,8 @@ class SparseRows {
   void set_columns(size_t first_entry, std::span<const uint32_t> columns);
   void set_values(size_t first_entry, std::span<const float> values);
   void read(size_t index, SparseRow& row) const;
+  /// Starts to fetch the row that will be read next, and the bounds of the one after it.
+  void prefetch(size_t next, size_t after_it) const;
 
   SparseRows transposed() const;
   /// Makes column `order[j]` column j and sorts each row by column. Repeated entries are summed and zeros go.

@@ -1,6 +1,7 @@
 #include "harness/evaluation/description.hpp"
 
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "harness/evaluation/association_tests.hpp"
@@ -99,14 +100,14 @@ class Describer {
 
   void add_markers() {
     const MarkerOptions chosen = parse_markers(study_.describe.markers);
-    const double max_p = study_.describe.markers.at("max_p").as_number();
     const auto tested = test_genes({.min_share = chosen.min_share,
                                     .min_fold_change = 0,
                                     .positive_only = false,
                                     .formula = chosen.formula});
     for (size_t group = 0; group < tested.size(); ++group) {
       for (const Marker& marker : tested[group]) {
-        const bool is_marker = marker.fold_change >= chosen.min_fold_change && marker.p_adjusted < max_p;
+        const bool is_marker =
+            marker.fold_change >= chosen.min_fold_change && chosen.is_significant(marker.p_adjusted);
         if (is_marker) markers_[group].push_back(marker.gene);
         results_.markers.push_back({key(group), genes_.symbol(marker.gene),
                                     is_marker ? static_cast<double>(markers_[group].size()) : kMissing,
@@ -202,9 +203,12 @@ class Describer {
 
   std::vector<Feature> features() {
     std::vector<Feature> all;
-    for (const Setting& options : inputs_.signatures) {
-      SignatureScores scores = score_own_cells(labelling_.clones.empty() ? cells_ : labelling_.members,
-                                               parse_signature(options), parse_scoring(options), study_.seed);
+    std::vector<ScoredSignature> signatures;
+    for (const Setting& options : inputs_.signatures)
+      signatures.push_back({parse_signature(options), parse_scoring(options)});
+    std::vector<SignatureScores> scored =
+        score_own_cells(labelling_.clones.empty() ? cells_ : labelling_.members, signatures, study_.seed);
+    for (const auto& [options, scores] : std::views::zip(inputs_.signatures, scored)) {
       for (const std::string& text : scores.notes)
         note(fmt::format("{}{}. {}", options.key,
                          scores.values.empty() ? " has too few genes for a score" : "", text));

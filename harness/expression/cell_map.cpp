@@ -30,15 +30,6 @@ FloatMatrix denoising_axes(const Matrix& matrix, const Random& random) {
   return std::move(found.axes);
 }
 
-Places nearest_landmarks(const FloatMatrix& coordinates, const FloatMatrix& landmarks) {
-  Places places;
-  for (const std::vector<Neighbour>& nearest : nearest_among(coordinates, landmarks, kNearest)) {
-    Indices& own = places.emplace_back(nearest.size());
-    std::ranges::transform(nearest, own.begin(), [](const Neighbour& neighbour) { return neighbour.point; });
-  }
-  return places;
-}
-
 }  // namespace
 
 WeightedGraph CellMap::graph() const {
@@ -48,6 +39,15 @@ WeightedGraph CellMap::graph() const {
     for (const uint32_t other : links[i]) neighbours[i].push_back({1, other});
   }
   return neighbour_graph(neighbours);
+}
+
+Places nearest_landmarks(const FloatMatrix& coordinates, const FloatMatrix& landmarks) {
+  Places places;
+  for (const std::vector<Neighbour>& nearest : nearest_among(coordinates, landmarks, kNearest)) {
+    Indices& own = places.emplace_back(nearest.size());
+    std::ranges::transform(nearest, own.begin(), [](const Neighbour& neighbour) { return neighbour.point; });
+  }
+  return places;
 }
 
 std::pair<CellMap, Places> draw_map(const Matrix& standardised, const Random& random) {

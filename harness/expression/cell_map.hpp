@@ -27,5 +27,7 @@ inline constexpr size_t kCoordinates = 30;
 std::pair<CellMap, Places> draw_map(const Matrix& standardised, const Random& random);
 
 Places place_cells(const CellMap& map, const Matrix& standardised);
+/// The same from the cells' product with its axes.
+Places nearest_landmarks(const FloatMatrix& coordinates, const FloatMatrix& landmarks);
 
 }  // namespace phenoproof

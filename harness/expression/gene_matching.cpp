@@ -1,11 +1,12 @@
 #include "harness/expression/gene_matching.hpp"
 
+#include <span>
 #include <unordered_map>
 
 namespace phenoproof {
 namespace {
 
-using Spellings = std::function<Names(const GeneNames&, size_t)>;
+std::span<const std::string> own_name(const GeneNames& genes, size_t gene) { return {&genes.names[gene], 1}; }
 
 Names all_names(const GeneNames& genes, size_t gene) {
   if (genes.others.empty() || genes.others[gene].empty()) return {genes.names[gene]};
@@ -28,11 +29,11 @@ class Matcher {
         taken_(available.names.size()) {}
 
   // Pairs the genes that are still free and share a spelling, where only one available gene does.
-  void match(const Spellings& of_wanted, const Spellings& of_available) {
+  void match(const auto& of_wanted, const auto& of_available) {
     std::unordered_multimap<std::string, uint32_t> sought;
     for (uint32_t i = 0; i < found_.size(); ++i) {
       if (found_[i] != kAbsent) continue;
-      for (std::string& spelling : of_wanted(wanted_, i)) sought.emplace(std::move(spelling), i);
+      for (const std::string& spelling : of_wanted(wanted_, i)) sought.emplace(spelling, i);
     }
     if (sought.empty()) return;
     std::vector<Indices> candidates(found_.size());
@@ -63,7 +64,6 @@ class Matcher {
 
 Indices match_genes(const GeneNames& wanted, const GeneNames& available, FormerSymbols former_symbols) {
   Matcher matcher(wanted, available);
-  const auto own_name = [](const GeneNames& genes, size_t gene) { return Names{genes.names[gene]}; };
   matcher.match(own_name, own_name);
   matcher.match(all_names, all_names);
   matcher.match(plain_names, plain_names);

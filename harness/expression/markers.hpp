@@ -25,6 +25,10 @@ struct MarkerOptions {
   /// Otherwise genes that are lower in the group by as much are tested too.
   bool positive_only = true;
   FoldChange formula = FoldChange::seurat4;
+  /// Of the adjusted p. It leaves out no tested gene: that is up to the caller.
+  double max_p = 1;
+
+  bool is_significant(double p_adjusted) const { return p_adjusted < max_p || max_p == 1; }
 };
 
 struct Marker {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "harness/data/column_selector.hpp"
 #include "harness/expression/moments.hpp"
 
 namespace phenoproof {
@@ -30,11 +31,10 @@ double log_base(Scale scale) {
 
 Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns) {
   if (is_unlogged(scale)) {
-    const auto per_ten_thousand = [](size_t, SparseRow& row) {
+    const auto normalise = [selector = ColumnSelector(columns, matrix.columns())](size_t, SparseRow& row) {
       const double factor = 1e4 / total_of(row.values);
+      selector.apply(row);
       for (float& value : row.values) value = static_cast<float>(value * factor);
-    };
-    return matrix.transform(per_ten_thousand).select_columns(columns).transform([](size_t, SparseRow& row) {
       // Most of a cell's counts are the same few.
       std::array<std::pair<float, float>, 16> known{};
       for (float& value : row.values) {
@@ -42,7 +42,8 @@ Matrix log_normalised(const Matrix& matrix, Scale scale, const Indices& columns)
         if (given != value) logged = static_cast<float>(std::log(1.0 + (given = value)));
         value = logged;
       }
-    });
+    };
+    return matrix.transform(normalise, std::vector<float>(columns.size()));
   }
   if (scale != Scale::log2 && scale != Scale::log10) return matrix.select_columns(columns);
   return matrix.select_columns(columns).transform([factor = log_base(scale)](size_t, SparseRow& row) {

@@ -46,6 +46,12 @@ double sum_over(const Numbers& values, const Indices& set) {
   return sum;
 }
 
+double weighted_sum(const Profile& row, const Numbers& weights) {
+  double sum = 0;
+  for (size_t k = 0; k < row.size(); ++k) sum += weights[row.columns[k]] * row.values[k];
+  return sum;
+}
+
 std::vector<Place> places_in(const Profile& row, size_t genes, const Numbers& wanted) {
   return places_among(row.values, genes - row.size(), wanted);
 }
@@ -137,13 +143,28 @@ SetScores module_scores(const Profiles& profiles, const GeneSets& sets, const Ge
                         const Names& genes, const Random& random) {
   const Indices by_mean = order_by(
       genes.size(), [&](uint32_t j) { return std::pair(reference.means[j], std::string_view(genes[j])); });
-  GeneSets with_controls = sets;
-  for (const Indices& set : sets) with_controls.push_back(draw_controls(set, by_mean, genes, random));
-  SetScores means = set_means(profiles, with_controls);
-  for (size_t set = 0; set < sets.size(); ++set)
-    means[set] = differences(means[set], means[sets.size() + set]);
-  means.resize(sets.size());
-  return means;
+  // With its controls a set has more genes than a cell has stored values, so those are walked instead.
+  constexpr size_t sets_at_once = 32;
+  SetScores scores(sets.size(), Numbers(profiles.rows(), kMissing));
+  const Indices scored = indices_where(sets.size(), [&](size_t set) { return !sets[set].empty(); });
+  parallel_blocks(scored.size(), sets_at_once, [&](const Block& some) {
+    std::vector<Numbers> weights(some.size(), Numbers(genes.size()));
+    for (size_t k = 0; k < some.size(); ++k) {
+      const Indices& set = sets[scored[some.begin + k]];
+      const Indices controls = draw_controls(set, by_mean, genes, random);
+      for (const uint32_t gene : set) weights[k][gene] += 1 / static_cast<double>(set.size());
+      for (const uint32_t gene : controls) weights[k][gene] -= 1 / static_cast<double>(controls.size());
+    }
+    parallel_blocks(profiles.rows(), 256, [&](const Block& block) {
+      Profile row;
+      for (size_t i = block.begin; i < block.end; ++i) {
+        profiles.read(i, row);
+        for (size_t k = 0; k < some.size(); ++k)
+          scores[scored[some.begin + k]][i] = weighted_sum(row, weights[k]);
+      }
+    });
+  });
+  return scores;
 }
 
 SetScores all_detected(const Profiles& profiles, const GeneSets& sets) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/core/error.hpp"
+#include "harness/core/parallel.hpp"
 #include "harness/expression/gene_matching.hpp"
 #include "harness/expression/gsva.hpp"
 #include "harness/expression/normalise.hpp"
@@ -93,6 +94,70 @@ size_t longest_side(const SignatureScoring& scoring, size_t genes) {
                                                                      : std::numeric_limits<size_t>::max();
 }
 
+// Counts the genes into `result`.
+bool has_enough_genes(const GeneSets& sides, const SignatureScoring& scoring, size_t genes,
+                      SignatureScores& result) {
+  bool enough = true;
+  for (const Indices& side : sides) {
+    const size_t used = side.size() - static_cast<size_t>(std::ranges::count(side, kAbsent));
+    const double least = scoring.score == SetScore::positive ? 1 : scoring.min_coverage;
+    enough = enough && (side.empty() ||
+                        (used > 0 && static_cast<double>(used) >= least * static_cast<double>(side.size())));
+    if (const size_t most = longest_side(scoring, genes);
+        (scoring.score == SetScore::ucell ? side.size() : used) > most) {
+      throw InputError("{} can score at most {} here, but the signature has {}.",
+                       kSetScoreNames[static_cast<size_t>(scoring.score)], count_of(most, "gene"),
+                       side.size());
+    }
+    result.genes_used += used;
+    result.genes_listed += side.size();
+  }
+  return enough;
+}
+
+void subtract_sides(const Signature& signature, SetScores sides, SetScore score, size_t genes,
+                    SignatureScores& result) {
+  if (score == SetScore::ssgsea) {
+    // Per gene, so that cohorts with different numbers of genes share one scale.
+    for (Numbers& side : sides) {
+      for (double& value : side) value /= static_cast<double>(genes);
+    }
+    result.unit = range_of(sides);
+  }
+  if (signature.up.empty()) std::ranges::fill(sides[0], 0);
+  if (signature.down.empty()) std::ranges::fill(sides[1], 0);
+  result.values = differences(sides[0], sides[1]);
+  if (score == SetScore::ucell && !signature.up.empty()) {
+    for (double& value : result.values) value = std::max(value, 0.0);
+  }
+}
+
+std::vector<SignatureScores> score_together(const Profiles& values, const GeneNames& genes,
+                                            const std::vector<Signature>& signatures,
+                                            const SignatureScoring& scoring, const GeneReference& reference,
+                                            const Random& random) {
+  std::vector<SignatureScores> results(signatures.size());
+  std::vector<Lookup> lookups(signatures.size());
+  const Numbers deviations = scoring.score == SetScore::module ? Numbers{} : reference.deviations;
+  parallel_for(lookups.size(), [&](size_t k) { lookups[k] = look_up(signatures[k], genes, deviations); });
+  Indices scored;
+  GeneSets sets;
+  for (uint32_t k = 0; k < signatures.size(); ++k) {
+    const Lookup& lookup = lookups[k];
+    if (has_enough_genes(lookup.sides, scoring, values.columns(), results[k])) {
+      scored.push_back(k);
+      append(sets, lookup.sides);
+    }
+    results[k].notes = describe(lookup, genes, results[k].genes_used);
+  }
+  if (scored.empty()) return results;
+  SetScores sides = score_sides(values, genes.names, sets, scoring, reference, random);
+  for (size_t k = 0; k < scored.size(); ++k)
+    subtract_sides(signatures[scored[k]], {std::move(sides[2 * k]), std::move(sides[2 * k + 1])},
+                   scoring.score, values.columns(), results[scored[k]]);
+  return results;
+}
+
 }  // namespace
 
 const std::vector<PublishedSignature>& published_signatures() {
@@ -140,51 +205,29 @@ GeneReference reference_for(const Profiles& values, const SignatureScoring& scor
 SignatureScores score_signature(const Profiles& values, const GeneNames& genes, const Signature& signature,
                                 const SignatureScoring& scoring, const GeneReference& reference,
                                 const Random& random) {
-  const Lookup lookup =
-      look_up(signature, genes, scoring.score == SetScore::module ? Numbers{} : reference.deviations);
-  SignatureScores result;
-  bool enough = true;
-  for (const Indices& side : lookup.sides) {
-    const size_t used = side.size() - static_cast<size_t>(std::ranges::count(side, kAbsent));
-    const double least = scoring.score == SetScore::positive ? 1 : scoring.min_coverage;
-    enough = enough && (side.empty() ||
-                        (used > 0 && static_cast<double>(used) >= least * static_cast<double>(side.size())));
-    if (const size_t most = longest_side(scoring, values.columns());
-        (scoring.score == SetScore::ucell ? side.size() : used) > most) {
-      throw InputError("{} can score at most {} here, but the signature has {}.",
-                       kSetScoreNames[static_cast<size_t>(scoring.score)], count_of(most, "gene"),
-                       side.size());
-    }
-    result.genes_used += used;
-    result.genes_listed += side.size();
-  }
-  result.notes = describe(lookup, genes, result.genes_used);
-  if (!enough) return result;
-  SetScores sides = score_sides(values, genes.names, lookup.sides, scoring, reference, random);
-  if (scoring.score == SetScore::ssgsea) {
-    // Per gene, so that cohorts with different numbers of genes share one scale.
-    for (Numbers& side : sides) {
-      for (double& value : side) value /= static_cast<double>(values.columns());
-    }
-    result.unit = range_of(sides);
-  }
-  for (size_t side = 0; side < sides.size(); ++side) {
-    if (lookup.sides[side].empty()) sides[side].assign(values.rows(), 0);
-  }
-  result.values = differences(sides[0], sides[1]);
-  if (scoring.score == SetScore::ucell && !signature.up.empty()) {
-    for (double& value : result.values) value = std::max(value, 0.0);
-  }
-  return result;
+  return std::move(score_together(values, genes, {signature}, scoring, reference, random)[0]);
 }
 
-SignatureScores score_own_cells(const Cells& cells, const Signature& signature,
-                                const SignatureScoring& scoring, size_t seed) {
-  const Profiles values = cell_values(cells.matrix, cells.scale, scoring);
-  SignatureScores scores = score_signature(values, cells.gene_names(), signature, scoring,
-                                           reference_for(values, scoring), Random(hash_of(seed, "controls")));
-  for (double& value : scores.values) value /= scores.unit;
-  return scores;
+std::vector<SignatureScores> score_own_cells(const Cells& cells,
+                                             const std::vector<ScoredSignature>& signatures, size_t seed) {
+  std::vector<SignatureScores> all(signatures.size());
+  for (size_t first = 0; first < signatures.size(); ++first) {
+    const SignatureScoring& scoring = signatures[first].scoring;
+    const Indices alike =
+        indices_where(signatures.size(), [&](size_t k) { return signatures[k].scoring == scoring; });
+    if (alike[0] != first) continue;
+    std::vector<Signature> together;
+    for (const uint32_t k : alike) together.push_back(signatures[k].signature);
+    const Profiles values = cell_values(cells.matrix, cells.scale, scoring);
+    std::vector<SignatureScores> scored =
+        score_together(values, cells.gene_names(), together, scoring, reference_for(values, scoring),
+                       Random(hash_of(seed, "controls")));
+    for (size_t k = 0; k < alike.size(); ++k) {
+      for (double& value : scored[k].values) value /= scored[k].unit;
+      all[alike[k]] = std::move(scored[k]);
+    }
+  }
+  return all;
 }
 
 }  // namespace phenoproof

@@ -35,6 +35,7 @@ struct SignatureScoring {
   /// The share of each side's genes that must be there. `positive` needs them all.
   double min_coverage = 0.5;
 
+  bool operator==(const SignatureScoring&) const = default;
   /// Whether one row's score depends on a reference of others. Zero then parts high from low.
   bool is_relative() const {
     return score == SetScore::gsva || score == SetScore::gsva_poisson || score == SetScore::zscore ||
@@ -66,8 +67,14 @@ SignatureScores score_signature(const Profiles& values, const GeneNames& genes, 
                                 const SignatureScoring& scoring, const GeneReference& reference,
                                 const Random& random);
 
-/// The cells' scores with themselves as the reference, already divided by their unit.
-SignatureScores score_own_cells(const Cells& cells, const Signature& signature,
-                                const SignatureScoring& scoring, size_t seed);
+struct ScoredSignature {
+  Signature signature;
+  SignatureScoring scoring;
+};
+
+/// The cells' scores with themselves as the reference, already divided by their unit. Signatures that are
+/// scored alike share one pass.
+std::vector<SignatureScores> score_own_cells(const Cells& cells,
+                                             const std::vector<ScoredSignature>& signatures, size_t seed);
 
 }  // namespace phenoproof

@@ -51,6 +51,22 @@ size_t find_below(const float* values, size_t count, float bound) {
   return i;
 }
 
+std::pair<size_t, size_t> count_against(const double* values, size_t count, double bound) {
+  const hn::ScalableTag<double> d;
+  size_t above = 0;
+  size_t equal = 0;
+  size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    above += hn::CountTrue(d, hn::Set(d, bound) < hn::LoadU(d, values + i));
+    equal += hn::CountTrue(d, hn::Set(d, bound) == hn::LoadU(d, values + i));
+  }
+  for (; i < count; ++i) {
+    above += static_cast<size_t>(bound < values[i]);
+    equal += static_cast<size_t>(bound == values[i]);
+  }
+  return {above, equal};
+}
+
 }  // namespace phenoproof::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -60,6 +76,11 @@ namespace phenoproof {
 HWY_EXPORT(sum_products);
 HWY_EXPORT(add_products);
 HWY_EXPORT(find_below);
+HWY_EXPORT(count_against);
+
+std::pair<size_t, size_t> count_above_and_equal(std::span<const double> values, double bound) {
+  return HWY_DYNAMIC_DISPATCH(count_against)(values.data(), values.size(), bound);
+}
 
 size_t first_below(std::span<const float> values, float bound) {
   return HWY_DYNAMIC_DISPATCH(find_below)(values.data(), values.size(), bound);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 namespace phenoproof {
 
@@ -12,5 +13,7 @@ void add_multiple(std::span<double> target, double factor, std::span<const doubl
 
 /// The position of the first value under the bound, or their number.
 size_t first_below(std::span<const float> values, float bound);
+
+std::pair<size_t, size_t> count_above_and_equal(std::span<const double> values, double bound);
 
 }  // namespace phenoproof

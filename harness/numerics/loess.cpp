@@ -3,7 +3,7 @@
 #include <Eigen/QR>
 #include <cmath>
 
-#include "harness/core/indices.hpp"
+#include "harness/core/parallel.hpp"
 
 namespace phenoproof {
 namespace {
@@ -69,8 +69,8 @@ std::vector<double> loess(const std::vector<double>& x, const std::vector<double
   std::vector<double> cuts{sorted.front() - margin};
   add_cuts(sorted, 0, x.size(), static_cast<size_t>(in_span * 0.2), cuts);
   cuts.push_back(sorted.back() + margin);
-  std::vector<Knot> knots;
-  for (const double cut : cuts) knots.push_back(fit_at(cut, x, y, neighbours));
+  std::vector<Knot> knots(cuts.size());
+  parallel_for(cuts.size(), [&](size_t k) { knots[k] = fit_at(cuts[k], x, y, neighbours); });
 
   std::vector<double> fitted;
   for (const double place : x) {

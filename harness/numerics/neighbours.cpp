@@ -9,7 +9,8 @@ namespace phenoproof {
 namespace {
 
 constexpr size_t kQueryBlock = 96;
-constexpr size_t kPanelPoints = 256;
+// Rows a power of two apart would compete for a few sets of the L1 cache.
+constexpr size_t kPanelPoints = 320;
 constexpr size_t kPointsPerRegion = 400;
 constexpr size_t kLloydIterations = 10;
 constexpr size_t kRefinements = 2;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "harness/numerics/dense_vectors.hpp"
 #include "harness/numerics/sorting.hpp"
 
 namespace phenoproof {
@@ -26,6 +27,21 @@ void locate(std::span<const double> values, const Numbers& thresholds, Found fou
   }
 }
 
+// A cell has few of a signature's genes, and so few thresholds. A vectorised pass for each then beats a
+// search.
+constexpr size_t kFewThresholds = 5;
+
+void count_by_passes(std::span<const double> values, const Numbers& thresholds, Indices& counts) {
+  auto left = static_cast<uint32_t>(values.size());
+  for (size_t at = 0; at + 1 < thresholds.size(); ++at) {
+    const auto [above, equal] = count_above_and_equal(values, thresholds[at]);
+    counts[2 * at] = static_cast<uint32_t>(left - above - equal);
+    counts[2 * at + 1] = static_cast<uint32_t>(equal);
+    left = static_cast<uint32_t>(above);
+  }
+  counts[counts.size() - 2] = left;
+}
+
 }  // namespace
 
 std::vector<Place> places_among(std::span<const double> values, size_t zeros, const Numbers& wanted) {
@@ -35,8 +51,11 @@ std::vector<Place> places_among(std::span<const double> values, size_t zeros, co
   thresholds.erase(std::ranges::unique(thresholds).begin(), thresholds.end());
   // Of each threshold: the values between it and the one before, then those equal to it.
   Indices counts(2 * thresholds.size());
-  locate(values, thresholds,
-         [&](size_t i, size_t at) { ++counts[2 * at + static_cast<size_t>(thresholds[at] == values[i])]; });
+  const auto count = [&](size_t i, size_t at) {
+    ++counts[2 * at + static_cast<size_t>(thresholds[at] == values[i])];
+  };
+  thresholds.size() <= kFewThresholds ? count_by_passes(values, thresholds, counts)
+                                      : locate(values, thresholds, count);
   locate(std::array{0.0}, thresholds, [&](size_t, size_t at) {
     counts[2 * at + static_cast<size_t>(thresholds[at] == 0)] += static_cast<uint32_t>(zeros);
   });

@@ -103,7 +103,7 @@ Cohort in_canonical_order(Dataset dataset, const std::string& source, Names& not
 
   cohort.stored_per_cell =
       static_cast<double>(dataset.matrix.stored()) / static_cast<double>(dataset.cells.size());
-  cohort.matrix = Matrix(std::move(dataset.matrix)).select_rows(cell_order);
+  cohort.matrix = rows_in_order(std::move(dataset.matrix), cell_order);
   cohort.genes = pick(dataset.genes, gene_order);
   cohort.file_rows = cell_order;
   cohort.file_order = invert(gene_order, gene_order.size());

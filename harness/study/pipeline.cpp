@@ -176,8 +176,16 @@ Estimate Pipeline::estimate(const HeldOut& held) const {
   const double count =
       (1 - share) * static_cast<double>(pooled ? cohort.samples.levels().size() : train().cells.size());
   const double density = pooled ? 1 : cohort.stored_per_cell / all_genes;
-  return recipe_.method->estimate({count, genes, count * genes * density, recipe_.outcome_type.has_classes()},
-                                  *options_);
+  Estimate own = recipe_.method->estimate(
+      {count, genes, count * genes * density, recipe_.outcome_type.has_classes()}, *options_);
+  if (needs_.pseudobulk || needs_.whole == WholeMatrix::with_sample_means ||
+      needs_.whole == WholeMatrix::with_sample_sums) {
+    // The samples' profiles have every gene, as doubles, and are copied as they are transformed.
+    own.bytes += 36 * (1 - share) *
+                 std::min(static_cast<double>(cohort.samples.levels().size()) * all_genes,
+                          static_cast<double>(train().cells.size()) * cohort.stored_per_cell);
+  }
+  return own;
 }
 
 Step<Fitted> Pipeline::fit(const HeldOut& held) {

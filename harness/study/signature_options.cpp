@@ -90,7 +90,8 @@ OptionSpecs marker_options() {
 MarkerOptions parse_markers(const Setting& options) {
   return {.min_share = options.at("min_share").as_number(),
           .min_fold_change = options.at("min_fold_change").as_number(),
-          .formula = static_cast<FoldChange>(options.at("fold_change").as_choice(kFoldChangeNames))};
+          .formula = static_cast<FoldChange>(options.at("fold_change").as_choice(kFoldChangeNames)),
+          .max_p = options.at("max_p").as_number()};
 }
 
 }  // namespace phenoproof

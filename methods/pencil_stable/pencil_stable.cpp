@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/core/parallel.hpp"
+#include "harness/numerics/matrix_product.hpp"
 #include "harness/results/run_tables.hpp"
 #include "harness/study/method_parts.hpp"
 #include "methods/pencil_stable/scoring.hpp"
@@ -202,8 +203,8 @@ class PencilStable : public Method {
     const double p = weigh_evidence({matrix, places, design, outcomes.type}, abundance.p, level, model);
     fit_scorers(matrix, roots, design, model);
 
-    const Prediction own =
-        score_cells(model, matrix, places, design.units, all_indices(design.units.size()), outcomes.type);
+    const Prediction own = score_cells(model, multiply(matrix, reading_slopes(model, matrix.columns())),
+                                       places, design.units, all_indices(design.units.size()), outcomes.type);
     const Numbers differences = gene_differences(matrix, own, outcomes.type, design.centre);
     Model fitted{.figures = {{"evidence_p", p}},
                  .genes = strongest_genes(pick(input.genes, order_of(input.genes)), differences,
@@ -220,10 +221,11 @@ class PencilStable : public Method {
 
   Prediction predict(const Model& fitted, const MethodInput& input, const OutcomeType& type) const override {
     const StableModel model = from_arrays(fitted.arrays, input.genes.size(), type.outputs().size());
-    const Matrix matrix = by_gene_name(input);
-    Prediction prediction =
-        score_cells(model, matrix, place_cells(model.map, matrix),
-                    group_positions(input.samples, input.sample_count), input.trained_as, type);
+    std::vector<FloatMatrix> products =
+        multiply_each(by_gene_name(input), {model.map.axes, reading_slopes(model, input.genes.size())});
+    Prediction prediction = score_cells(
+        model, std::move(products[1]), nearest_landmarks(std::exchange(products[0], {}), model.map.landmarks),
+        group_positions(input.samples, input.sample_count), input.trained_as, type);
     if (fitted.names.contains("no_evidence")) {
       prediction.status = kNoEvidence;
       prediction.notes = fitted.names.at("no_evidence");

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "harness/core/parallel.hpp"
-#include "harness/numerics/matrix_product.hpp"
 
 namespace phenoproof::stable {
 namespace {
@@ -14,24 +13,11 @@ double weight_of(const Reading& reading) {
   return r * r / (1 - r * r);
 }
 
-// Cells by readings: each output's of whole samples, then the regions'. A group's reading is its cells' mean.
-FloatMatrix read_cells(const StableModel& model, const Matrix& standardised) {
-  std::vector<const Reading*> readings;
-  for (const Scorer& scorer : model.scorers) readings.push_back(&scorer.by_expression);
-  for (const Region& region : model.regions) readings.push_back(&region.reading);
-  FloatMatrix slopes(standardised.columns(), readings.size());
-  for (size_t k = 0; k < readings.size(); ++k) {
-    for (size_t gene = 0; gene < readings[k]->slopes.size(); ++gene)
-      slopes.row(gene)[k] = static_cast<float>(readings[k]->slopes[gene]);
-  }
-  return multiply(standardised, slopes);
-}
-
 class SampleReader {
  public:
-  SampleReader(const StableModel& model, const Matrix& standardised, const Places& places,
+  SampleReader(const StableModel& model, FloatMatrix readings, const Places& places,
                const Prediction& by_abundance)
-      : model_(model), labels_(by_abundance.labels), by_cell_(read_cells(model, standardised)) {
+      : model_(model), labels_(by_abundance.labels), by_cell_(std::move(readings)) {
     for (const Indices& partition : model.partitions)
       clusters_.push_back(regions_of_cells(partition, places));
   }
@@ -159,7 +145,19 @@ double combine_readings(const StableModel& model, size_t output, double by_abund
   return sum;
 }
 
-Prediction score_cells(const StableModel& model, const Matrix& standardised, const Places& places,
+FloatMatrix reading_slopes(const StableModel& model, size_t genes) {
+  std::vector<const Reading*> readings;
+  for (const Scorer& scorer : model.scorers) readings.push_back(&scorer.by_expression);
+  for (const Region& region : model.regions) readings.push_back(&region.reading);
+  FloatMatrix slopes(genes, readings.size());
+  for (size_t k = 0; k < readings.size(); ++k) {
+    for (size_t gene = 0; gene < readings[k]->slopes.size(); ++gene)
+      slopes.row(gene)[k] = static_cast<float>(readings[k]->slopes[gene]);
+  }
+  return slopes;
+}
+
+Prediction score_cells(const StableModel& model, FloatMatrix readings, const Places& places,
                        const std::vector<Indices>& samples, const Indices& trained_as,
                        const OutcomeType& type) {
   const size_t outputs = model.fields.size();
@@ -170,7 +168,7 @@ Prediction score_cells(const StableModel& model, const Matrix& standardised, con
   label_cells(evidence, type, prediction);
 
   const FloatMatrix roots = abundances(model.map, places, samples);
-  const SampleReader reader(model, standardised, places, prediction);
+  const SampleReader reader(model, std::move(readings), places, prediction);
   std::vector votes(outputs * model.partitions.size(), std::vector<float>(places.size()));
   parallel_for(samples.size(), [&](size_t sample) {
     const uint32_t seen = model.units_are_samples && !trained_as.empty() ? trained_as[sample] : kAbsent;

@@ -22,9 +22,13 @@ void label_cells(const std::vector<CellEvidence>& by_output, const OutcomeType& 
 double combine_readings(const StableModel& model, size_t output, double by_abundance, double by_expression,
                         const Numbers& of_regions);
 
-/// Labels and scores cells, given their places and samples. A sample for which `trained_as` has a number
-/// takes that training sample's held-out readings.
-Prediction score_cells(const StableModel& model, const Matrix& standardised, const Places& places,
+/// Genes by readings: each output's of whole samples, then the regions'. A group's reading is the mean of its
+/// cells' products with these.
+FloatMatrix reading_slopes(const StableModel& model, size_t genes);
+
+/// Labels and scores cells, given those products, their places and their samples. A sample for which
+/// `trained_as` has a number takes that training sample's held-out readings.
+Prediction score_cells(const StableModel& model, FloatMatrix readings, const Places& places,
                        const std::vector<Indices>& samples, const Indices& trained_as,
                        const OutcomeType& type);
 

@@ -15,12 +15,12 @@ std::vector<std::vector<Marker>> top_markers(const MethodInput& input, const Out
   for (size_t cell = 0; cell < input.labels.size(); ++cell)
     groups[cell] = static_cast<uint32_t>(
         input.labels[cell] == kRejected ? classes : static_cast<size_t>(input.labels[cell]));
+  const MarkerOptions rules = parse_markers(options);
   std::vector<std::vector<Marker>> markers =
-      find_markers(input.matrix, input.scale, input.genes, groups, classes + 1, parse_markers(options));
+      find_markers(input.matrix, input.scale, input.genes, groups, classes + 1, rules);
   markers.pop_back();
-  const double max_p = options.at("max_p").as_number();
   for (std::vector<Marker>& own : markers) {
-    std::erase_if(own, [&](const Marker& marker) { return marker.p_adjusted >= max_p && max_p < 1; });
+    std::erase_if(own, [&](const Marker& marker) { return !rules.is_significant(marker.p_adjusted); });
     own.resize(std::min(own.size(), options.at("top").as_count()));
   }
   return markers;

@@ -49,6 +49,17 @@ def test_scores_agree_with_their_formulas(adata):
         phenoproof.score_genes(adata, ["ABSENT"])
 
 
+def test_signatures_scored_together_get_the_scores_that_they_get_alone(adata):
+    genes = list(adata.var_names)
+    sides = [{"up": genes[:6]}, {"down": genes[4:12]}, {"up": genes[20:30], "down": [*genes[:3], "ABSENT"]}]
+    scores = ["gsva", "ssgsea", "zscore", "ucell", "module", "mean"]
+    signatures = {f"{score}{k}": own | {"score": score} for k, own in enumerate(sides) for score in scores}
+    phenoproof.score_genes(adata, signatures, quiet=True)
+    for name, signature in signatures.items():
+        phenoproof.score_genes(adata, {"alone": signature}, quiet=True)
+        np.testing.assert_array_equal(adata.obs[name], adata.obs["alone"], name)
+
+
 @pytest.mark.parametrize("column", ["cell_type", "response"])
 def test_a_converted_model_labels_cells_as_scikit_learn_does(adata, column):
     scaler = StandardScaler().fit(log_normalised(adata))
