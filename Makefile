@@ -30,7 +30,7 @@ benchmark: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof_benchmarks
 	build/tests/phenoproof_benchmarks
 
-compare: MORE_PACKAGES = pybind11-dev python3-dev
+compare: MORE_PACKAGES = pybind11-dev python3-dev time
 compare: MORE_FLAGS = -DPHENOPROOF_PYTHON=ON -DPython_EXECUTABLE=$(shell command -v $(PYTHON))
 compare: configure
 	cmake --build build --parallel $(JOBS) --target phenoproof phenoproof_benchmarks _core

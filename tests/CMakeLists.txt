@@ -23,7 +23,8 @@ gtest_discover_tests(phenoproof_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 
 
 file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(phenoproof_benchmarks ${benchmark_sources})
-target_link_libraries(phenoproof_benchmarks PRIVATE phenoproof_app benchmark::benchmark_main)
+target_link_libraries(phenoproof_benchmarks PRIVATE phenoproof_app benchmark::benchmark_main PkgConfig::highway)
+set_source_files_properties(benchmarks/product_benchmark.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(PHENOPROOF_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)

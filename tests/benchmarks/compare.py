@@ -1,9 +1,7 @@
 """Times studies through the command and Python, and tasks and readers beside peers. See docs/speed.md."""
 
 import argparse
-import json
 import os
-import subprocess
 import tempfile
 import time
 import warnings
@@ -17,7 +15,7 @@ from loading_files import NAMES, reader_file
 from peers import time_peers
 from rivals import stop_r
 from studies import SETS, STUDIES
-from timing import show, timed
+from timing import BUILD, command, fit_seconds, show, timed
 
 INPUTS = {
     "small": Cohort(cells=2_000, genes=5_000, molecules=600, patients=20, types=5),
@@ -28,18 +26,6 @@ INPUTS = {
     "classes": Cohort(cells=12_000, genes=10_000, molecules=1_000, patients=30, types=60),
 }
 HERE = Path(__file__).resolve().parent
-BUILD = HERE.parents[1] / "build"
-
-
-def command(study, *options):
-    """Runs a study, and gives its peak memory in GB."""
-    Path("study.yaml").write_text(json.dumps(study, default=str) if isinstance(study, dict) else study)
-    arguments = [BUILD / "phenoproof", "run", "study.yaml", "--out", "by_command", "--no-cache", *options]
-    with open("log", "w") as log:
-        _, status, usage = os.wait4(subprocess.Popen(arguments, stdout=log, stderr=log).pid, 0)
-    if status != 0:
-        raise RuntimeError(Path("log").read_text())
-    return usage.ru_maxrss * 1024 / 1e9
 
 
 def time_methods(files, arguments):
@@ -69,20 +55,18 @@ def time_pencil(files, arguments):
     # These make the original faster.
     os.environ.update(MALLOC_MMAP_THRESHOLD_="4000000000", MALLOC_TRIM_THRESHOLD_="4000000000")
 
-    def fit_seconds(file, method, threads):
-        study = STUDIES["pencil"](file) | {"methods": {"fit": method}}
-        command(study, "--threads", str(threads))
-        return json.loads(Path("by_command/provenance.json").read_text())["seconds"]["fit"]
+    def seconds(file, method, threads):
+        return fit_seconds(STUDIES["pencil"](file) | {"methods": {"fit": method}}, f"--threads={threads}")
 
     def original_seconds(file, threads, steps):
         options = {"epochs": steps, "pre_train_epochs": steps, "class_weights": "balanced"}
         run = ["env", f"OMP_NUM_THREADS={threads}", f"MKL_NUM_THREADS={threads}", *adapter]
         method = {"use": "command", "run": run, "input": {"values": "scaled"}, "emits": ["cell_labels"]}
-        return fit_seconds(file, method | {"options": options}, threads)
+        return seconds(file, method | {"options": options}, threads)
 
     for name, file in files.items():
         for threads in (1, 2):
-            ours = fit_seconds(file, {"use": "pencil"}, threads)
+            ours = seconds(file, {"use": "pencil"}, threads)
             if not arguments.original_pencil:
                 show(name, str(threads), ours)
                 continue

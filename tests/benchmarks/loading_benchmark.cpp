@@ -10,7 +10,7 @@
 namespace phenoproof {
 namespace {
 
-// Loads the file that PHENOPROOF_LOAD names. loading.py makes the files, and times anndata beside this.
+// Loads the file that PHENOPROOF_LOAD names. loading_files.py makes the files, and times anndata beside this.
 void load_file(benchmark::State& state) {
   const char* const path = std::getenv("PHENOPROOF_LOAD");
   if (path == nullptr) return state.SkipWithError("PHENOPROOF_LOAD names no file");
