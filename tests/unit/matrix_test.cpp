@@ -1,5 +1,7 @@
 #include "harness/core/parallel.hpp"
 #include "harness/core/random.hpp"
+#include "harness/data/row_sorter.hpp"
+#include "harness/numerics/places.hpp"
 #include "harness/numerics/tiled_matrix.hpp"
 #include "tests/support/support.hpp"
 
@@ -55,6 +57,43 @@ TEST_P(TiledProduct, EqualsTheNaiveProduct) {
 INSTANTIATE_TEST_SUITE_P(Shapes, TiledProduct,
                          testing::Values(std::tuple(2, 1.0, 1), std::tuple(48, 0.002, 3),
                                          std::tuple(56, 0.1, 1), std::tuple(200, 0.1, 3)));
+
+TEST(RowSorter, SumsAndSortsAsAMapDoes) {
+  Random random(hash_of(1));
+  RowSorter sorter(200);
+  for (size_t size = 0; size < 300; size += 7) {
+    SparseRow row;
+    std::map<uint32_t, float> sums;
+    while (row.size() < size) {
+      row.add(random.below(200), static_cast<float>(random.below(5)) - 2);
+      sums[row.columns.back()] += row.values.back();
+    }
+    SparseRow expected;
+    for (const auto& [column, sum] : sums) {
+      if (sum != 0) expected.add(column, sum);
+    }
+    const SparseRow& sorted = sorter.sorted(row);
+    EXPECT_EQ(sorted.columns, expected.columns);
+    EXPECT_EQ(sorted.values, expected.values);
+  }
+}
+
+// Few wanted values are counted by passes, and more by a search.
+TEST(Places, AreTheCountsOfLargerAndEqualValues) {
+  Random random(hash_of(2));
+  Numbers values(103);
+  for (double& value : values) value = static_cast<double>(random.below(12)) - 3;
+  Numbers with_zeros = values;
+  with_zeros.resize(values.size() + 20);
+  for (Numbers wanted{0}; wanted.size() < 12; wanted.push_back(values[wanted.size()])) {
+    const std::vector<Place> places = places_among(values, 20, wanted);
+    for (size_t k = 0; k < wanted.size(); ++k) {
+      const auto [above, tied] = places[k];
+      EXPECT_EQ(above, std::ranges::count_if(with_zeros, [&](double value) { return value > wanted[k]; }));
+      EXPECT_EQ(tied, std::ranges::count(with_zeros, wanted[k]));
+    }
+  }
+}
 
 }  // namespace
 }  // namespace phenoproof
