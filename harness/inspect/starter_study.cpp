@@ -68,7 +68,7 @@ Names suitable_methods(const Survey& survey) {
                           is_constant_within(columns.at(outcome.columns[0]), columns.at(survey.units.sample));
   Names methods;
   if (survey.rows_are_cells && !is_survival)
-    append(methods, {"pencil_stable: {}", "# pencil: {}  # the original method, which takes minutes"});
+    append(methods, {"pencil_stable: {}", "# pencil: {}  # the original method, which is slower"});
   if (per_sample && survey.scale != Scale::scaled)
     methods.emplace_back(is_survival ? "lasso_cox: {}" : "pseudobulk_logistic: {}");
   if (per_sample && survey.rows_are_cells && !survey.cell_type.empty())

@@ -1,5 +1,6 @@
 #include "methods/pencil/fit.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "harness/core/interrupt.hpp"
@@ -12,6 +13,8 @@ namespace {
 constexpr double kLargestCost = 2;
 constexpr int kTrials = 7;
 constexpr double kKeptShareLimit = 0.1;
+// Less than the search resolves of c, which is on the same scale.
+constexpr double kLightPenalty = 0.01;
 
 std::vector<float> shuffle_some(std::vector<float> values, double rate, Random random) {
   Indices chosen = random.permutation(values.size());
@@ -26,6 +29,13 @@ std::vector<float> shuffle_some(std::vector<float> values, double rate, Random r
 bool is_settled(double earlier_least_kept, double later_least_kept) {
   return std::min(earlier_least_kept, later_least_kept) > 2 * kKeptShareLimit &&
          later_least_kept > 0.95 * earlier_least_kept;
+}
+
+// A heavier penalty may go on closing gates for hundreds of steps, and only then bring the kept share down.
+bool has_light_penalty(const Training& training) {
+  double gates = 0;
+  for (size_t j = 0; j < training.network.genes(); ++j) gates += std::abs(training.network.gates.row(0)[j]);
+  return training.options.lambda_l1 * gates < kLightPenalty;
 }
 
 class Fitter {
@@ -105,7 +115,9 @@ class Fitter {
   bool keeps_noise(Training training) const {
     for (double earlier = 0; training.steps_done < options_.steps;) {
       const double later = advance(training, options_.steps);
-      if (options_.shortcuts && is_settled(std::exchange(earlier, later), later)) return true;
+      if (options_.shortcuts && is_settled(std::exchange(earlier, later), later) &&
+          has_light_penalty(training))
+        return true;
     }
     // A step counts the kept cells before it changes anything.
     return trainer_.advance(training, 1).least_kept > kKeptShareLimit;

@@ -172,14 +172,20 @@ TEST(PencilKernels, DropoutMasksAreIndependentAndScaled) {
 
 TEST(PencilSearch, ShortcutsFindTheSameCost) {
   const Matrix cells = standard_cells(1000, 24);
-  const auto cost = [&](bool shortcuts) {
-    const FitOptions options{
-        .warm_up_steps = 200, .steps = 200, .shortcuts = shortcuts, .class_weights = {1, 1}};
-    return fit(cells, targets_for(cells, 2), options, Random(hash_of(6))).cost;
-  };
-  const double full = cost(false);
-  EXPECT_GT(full, 0);
-  EXPECT_EQ(cost(true), full);
+  // The second closes the gates, but slowly.
+  for (const double lambda_l1 : {1e-5, 1.0}) {
+    const auto cost = [&](bool shortcuts) {
+      const FitOptions options{.training = {.lambda_l1 = lambda_l1},
+                               .warm_up_steps = 200,
+                               .steps = 200,
+                               .shortcuts = shortcuts,
+                               .class_weights = {1, 1}};
+      return fit(cells, targets_for(cells, 2), options, Random(hash_of(6))).cost;
+    };
+    const double full = cost(false);
+    EXPECT_GT(full, 0);
+    EXPECT_EQ(cost(true), full) << lambda_l1;
+  }
 }
 
 TEST(PencilShortcuts, DropUnitsAndKeepNearlyTheSameCells) {
